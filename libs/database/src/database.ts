@@ -1,0 +1,109 @@
+import type { Socket } from 'node:net';
+import { Refusal } from '@keywell/errors';
+import pg from 'pg';
+import type { DataSource } from 'typeorm';
+import { openSchema, type Schema } from './schema.js';
+import { isOutage, Session } from './session.js';
+
+const CONNECTIONS = 10;
+const CONNECT_TIMEOUT_MS = 3_000;
+const SILENCE_TIMEOUT_MS = 10_000;
+
+// Local to the transaction, so that it works behind PgBouncer. The time-out frees the locks of a process
+// that froze, and a server that is set to acknowledge commits early is overruled.
+const BEGIN_ON_SERVER = `
+  BEGIN ISOLATION LEVEL READ COMMITTED;
+  SET LOCAL idle_in_transaction_session_timeout = '5s';
+  SELECT set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off'`;
+
+// Every bigint that Keywell stores is below 2^53.
+pg.types.setTypeParser(pg.types.builtins.INT8, Number);
+
+/** One schema, on a PostgreSQL server or the embedded database. Each schema has a subclass to inject. */
+export class Database {
+  constructor(
+    private readonly source: DataSource,
+    private readonly serverPool?: pg.Pool,
+  ) {}
+
+  /** Connects and migrates. `location` is a server's URL or the embedded database's pool. */
+  static async open<Opened extends Database>(
+    this: new (source: DataSource, serverPool?: pg.Pool) => Opened,
+    schema: Schema,
+    location: string | pg.Pool,
+  ): Promise<Opened> {
+    if (typeof location !== 'string') return new this(await openSchema(location, schema));
+    const pool = new pg.Pool({
+      connectionString: location,
+      application_name: 'keywell',
+      max: CONNECTIONS,
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    });
+    try {
+      const source = await openSchema(pool, schema);
+      dropSilentConnections(pool);
+      return new this(source, pool);
+    } catch (cause) {
+      await pool.end();
+      const { message, code } = cause as NodeJS.ErrnoException;
+      throw new Error(`Cannot open the database for "${schema.name}": ${message || code}`, { cause });
+    }
+  }
+
+  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
+    return this.session((session) => session.query<Row>(sql, parameters));
+  }
+
+  async session<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    const runner = this.source.createQueryRunner();
+    await runner.connect().catch((cause: unknown) => Promise.reject(unavailable(cause)));
+    try {
+      return await work(new Session(runner));
+    } catch (error) {
+      throw isOutage(error) ? unavailable(error) : error;
+    } finally {
+      await runner.release();
+    }
+  }
+
+  /** On disk when it resolves. After `database_unavailable` it may or may not have committed. */
+  transaction<Result>(work: (transaction: Session) => Promise<Result>): Promise<Result> {
+    return this.session(async (session) => {
+      try {
+        await session.query(this.serverPool ? BEGIN_ON_SERVER : 'BEGIN');
+        const result = await work(session);
+        await session.query('COMMIT');
+        return result;
+      } catch (error) {
+        // This fails only on a broken connection, which the pool discards.
+        await session.query('ROLLBACK').catch(() => undefined);
+        throw error;
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.serverPool?.end();
+  }
+}
+
+export class KgsDatabase extends Database {}
+/** Links, accounts and abuse control, which change in the same transactions. */
+export class LinksDatabase extends Database {}
+export class ClicksDatabase extends Database {}
+
+function unavailable(cause: unknown): Refusal {
+  return new Refusal('unavailable', 'database_unavailable', 'The database is not available', { cause });
+}
+
+// pg's own query_timeout would leave the connection in the pool with its transaction open.
+function dropSilentConnections(pool: pg.Pool): void {
+  const socketOf = (client: pg.PoolClient): Socket => client.connection.stream as Socket;
+  pool.on('acquire', (client) => {
+    const socket = socketOf(client).setTimeout(SILENCE_TIMEOUT_MS);
+    if (socket.listenerCount('timeout') === 0) {
+      socket.on('timeout', () => socket.destroy(new Error('The database stopped answering')));
+    }
+  });
+  pool.on('release', (_error, client) => socketOf(client).setTimeout(0));
+}

@@ -1,0 +1,5 @@
+export { ClicksDatabase, Database, KgsDatabase, LinksDatabase } from './database.js';
+export { ForwardMigration } from './forward-migration.js';
+export { lineageOf } from './lineage.js';
+export type { Schema } from './schema.js';
+export { columnsOf, isUniqueViolation, type Session } from './session.js';

@@ -1,0 +1,37 @@
+import pg from 'pg';
+import { DataSource, MigrationExecutor, type MigrationInterface } from 'typeorm';
+
+/** A PostgreSQL schema with its own migration history. Each can live in a database of its own. */
+export interface Schema {
+  name: string;
+  entities: (new () => object)[];
+  migrations: (new () => MigrationInterface)[];
+}
+
+/** Connects TypeORM to a pool that the caller owns, and brings the schema up to date. */
+export async function openSchema(pool: pg.Pool, { name, entities, migrations }: Schema): Promise<DataSource> {
+  const source = new DataSource({
+    type: 'postgres',
+    schema: name,
+    entities,
+    migrations,
+    installExtensions: false,
+    invalidWhereValuesBehavior: { null: 'throw', undefined: 'throw' },
+    // TypeORM calls `new driver.Pool()`. Schemas on the embedded database must share its one connection.
+    driver: {
+      Pool: function Pool(): pg.Pool {
+        return pool;
+      },
+    },
+  });
+  await source.initialize();
+  await source.transaction(async (manager) => {
+    // Of several processes that start at once, one migrates and the others then find nothing to do.
+    await manager.query(`SELECT pg_advisory_xact_lock(hashtext('keywell migrations'))`);
+    if (!(await manager.queryRunner!.hasSchema(name))) {
+      await manager.query(`CREATE SCHEMA ${pg.escapeIdentifier(name)}`);
+    }
+    await new MigrationExecutor(source, manager.queryRunner).executePendingMigrations();
+  });
+  return source;
+}

@@ -1,0 +1,19 @@
+import type pg from 'pg';
+
+const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
+
+// Autovacuum's own thresholds. Rows of unused_keys are 7 KB each, so the floor is kept low.
+const CHORES = `
+  SELECT CASE WHEN n_dead_tup > 500 + n_live_tup * 0.2 THEN 'VACUUM (ANALYZE) ' ELSE 'ANALYZE ' END
+         || relid::regclass AS chore
+  FROM pg_stat_user_tables
+  WHERE n_dead_tup > 500 + n_live_tup * 0.2 OR n_mod_since_analyze > 5000 + n_live_tup * 0.5
+  UNION ALL
+  SELECT 'CHECKPOINT' FROM pg_control_checkpoint() WHERE pg_current_wal_insert_lsn() - redo_lsn > $1`;
+
+/** Does the work of the checkpointer and of autovacuum, which PGlite doesn't run. */
+export async function keepUp(pool: pg.Pool): Promise<void> {
+  await pool.query('SELECT pg_stat_force_next_flush()');
+  const { rows } = await pool.query<{ chore: string }>(CHORES, [CHECKPOINT_AFTER_BYTES]);
+  for (const { chore } of rows) await pool.query(chore);
+}

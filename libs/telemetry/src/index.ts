@@ -1,0 +1,2 @@
+export { log, nestLogger } from './log.js';
+export { serveMetrics } from './metrics-server.js';
