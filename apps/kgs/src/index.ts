@@ -1,0 +1,1 @@
+export { startKgs } from './start-kgs.js';

@@ -1,0 +1,23 @@
+import { Claims, ClientAccess, Leases, type Caller } from '@keywell/key-pool';
+import type { Checked, ClaimKeysResponse, KeyService, LeaseKeysResponse } from '@keywell/kgs-proto';
+import { Injectable } from '@nestjs/common';
+import type { Rpcs } from './rpc.js';
+
+@Injectable()
+export class KeyRpcs implements Rpcs<KeyService> {
+  constructor(
+    private readonly access: ClientAccess,
+    private readonly leases: Leases,
+    private readonly claims: Claims,
+  ) {}
+
+  async LeaseKeys({ pool, count }: Checked<'LeaseKeys'>, caller: Caller): Promise<LeaseKeysResponse> {
+    await this.access.admit(caller, pool, count);
+    return { keys: await this.leases.lease(caller.name, pool, count) };
+  }
+
+  async ClaimKeys(request: Checked<'ClaimKeys'>, caller: Caller): Promise<ClaimKeysResponse> {
+    await this.access.admitClaim(caller, request.pool, request.keys.length);
+    return { results: await this.claims.claim(caller.name, request) };
+  }
+}

@@ -1,0 +1,10 @@
+export { Claims } from './claims/claims.js';
+export { ClientAccess, type Caller } from './clients/client-access.js';
+export { ClientAdmin } from './clients/client-admin.js';
+export { KeyPoolModule } from './key-pool.module.js';
+export { kgsSchema } from './kgs-schema.js';
+export { Leases } from './leases/leases.js';
+export { KeyInspector } from './pools/key-inspector.js';
+export { PoolAdmin } from './pools/pool-admin.js';
+export { Refills } from './pools/refills.js';
+export { ReservedWords } from './words/reserved-words.js';
