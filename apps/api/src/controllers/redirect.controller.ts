@@ -1,0 +1,98 @@
+import { Refusal } from '@keywell/errors';
+import { Domains, Redirects, temporarily, type Answer } from '@keywell/links';
+import { Controller, Get, Req, Res } from '@nestjs/common';
+import { ApiExcludeEndpoint, ApiParam, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { problemOf } from '../http/problem.js';
+import { Route } from '../http/route.js';
+
+type Visit = FastifyRequest<{ Params: { code: string } }>;
+
+const DEAD_ENDS = {
+  unknown: deadEnd(
+    new Refusal(
+      'not_found',
+      'link_not_found',
+      'There is no link at this address. Check it for typing mistakes.',
+    ),
+  ),
+  gone: deadEnd(new Refusal('gone', 'link_gone', 'This link has expired or was removed.')),
+};
+
+@ApiTags('Redirects')
+@Controller()
+export class RedirectController {
+  constructor(
+    private readonly domains: Domains,
+    private readonly redirects: Redirects,
+  ) {}
+
+  @Get(':code')
+  @ApiParam({ name: 'code', type: String })
+  @Route('public', 'Follow a short URL', { status: 302 })
+  visit(@Req() request: Visit, @Res() reply: FastifyReply): Promise<void> | void {
+    const answer = this.redirects.visit(
+      this.domains.ofHostHeader(request.headers.host),
+      request.params.code,
+      request.url,
+    );
+    if (answer instanceof Promise) return answer.then((found) => this.send(request, reply, found));
+    this.send(request, reply, answer);
+  }
+
+  @Get()
+  @ApiExcludeEndpoint()
+  @Route('public', "Go to the domain's own target")
+  root(@Req() request: Visit, @Res() reply: FastifyReply): void {
+    const { root_url } = this.domains.ofHostHeader(request.headers.host);
+    this.send(request, reply, root_url ? temporarily(root_url) : 'unknown');
+  }
+
+  // Written straight to Node's response: these few headers need none of Fastify's work on them.
+  private send(request: Visit, { raw: response }: FastifyReply, answer: Answer): void {
+    if (typeof answer === 'string') {
+      const { status, page, document } = DEAD_ENDS[answer];
+      const { headers, body } = request.headers.accept?.includes('text/html') ? page : document;
+      response.writeHead(status, headers).end(body);
+      return;
+    }
+    response
+      .writeHead(answer.status, [
+        'location',
+        answer.location,
+        'cache-control',
+        answer.cacheControl,
+        'content-length',
+        '0',
+      ])
+      .end();
+  }
+}
+
+interface Prepared {
+  headers: Record<string, string | number>;
+  body: string;
+}
+
+/** Prepared once, since a scan of random codes gets nothing else. Neither form repeats the visitor's text. */
+function deadEnd(refusal: Refusal): { status: number; page: Prepared; document: Prepared } {
+  const problem = problemOf(refusal);
+  const title = problem.status === 404 ? 'Link not found' : 'Link no longer available';
+  const prepare = (type: string, body: string): Prepared => ({
+    headers: {
+      'content-type': `${type}; charset=utf-8`,
+      'content-length': body.length,
+      'cache-control': 'no-store',
+    },
+    body,
+  });
+  const html =
+    `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>${title}</title>` +
+    `<style>:root{color-scheme:light dark}body{font:1rem/1.5 system-ui;margin:20vh auto;max-width:30rem;padding:0 1rem}</style>` +
+    `<h1>${title}</h1><p>${problem.detail}</p></html>`;
+  return {
+    status: problem.status,
+    page: prepare('text/html', html),
+    document: prepare('application/problem+json', JSON.stringify(problem)),
+  };
+}

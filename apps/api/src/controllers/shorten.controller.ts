@@ -1,0 +1,69 @@
+import type { Caller } from '@keywell/accounts';
+import { parseInput, Refusal } from '@keywell/errors';
+import { linkSchemas as schemas, Shortener } from '@keywell/links';
+import { Body, Controller, createParamDecorator, Post, Req, Res } from '@nestjs/common';
+import { ApiHeader, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Gate } from '../http/gate.js';
+import { problem, problemOf } from '../http/problem.js';
+import { Route, Who } from '../http/route.js';
+
+const LINKS_PER_REQUEST = 100;
+
+const results = z.object({
+  results: z.array(z.union([z.object({ link: schemas.link }), z.object({ error: problem })])),
+});
+
+const IdempotencyKey = createParamDecorator((_data, context) =>
+  parseInput(
+    schemas.idempotencyKey,
+    context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key'],
+    'Idempotency-Key',
+  ),
+);
+
+@ApiTags('Links')
+@ApiHeader({
+  name: 'Idempotency-Key',
+  required: false,
+  description: 'For 24 hours, the same key and body get the same reply',
+})
+@Controller()
+export class ShortenController {
+  constructor(
+    private readonly shortener: Shortener,
+    private readonly gate: Gate,
+  ) {}
+
+  @Post(['api/shorten', 'shorten'])
+  @Route('shorten', 'Shorten a URL', { status: 201, reply: schemas.link })
+  shorten(
+    @Who() caller: Caller,
+    @Body({ schema: schemas.newLink }) link: schemas.NewLink,
+    @IdempotencyKey() key?: string,
+  ): Promise<schemas.Link> {
+    return this.shortener.shorten(caller, link, key);
+  }
+
+  @Post('api/shorten/batch')
+  @Route('create', 'Shorten up to 10,000 URLs, with a result for each', {
+    reply: results,
+    bodyLimit: 32 * 2 ** 20,
+  })
+  async shortenMany(
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+    @Body({ schema: schemas.newLinks }) { links }: schemas.NewLinks,
+    @IdempotencyKey() key?: string,
+  ): Promise<z.output<typeof results>> {
+    // The request itself has paid for the first hundred.
+    await this.gate.charge(request, reply, Math.ceil(links.length / LINKS_PER_REQUEST) - 1);
+    const outcomes = await this.shortener.shortenMany(request.caller, links, key);
+    return {
+      results: outcomes.map((outcome) =>
+        outcome instanceof Refusal ? { error: problemOf(outcome) } : { link: outcome },
+      ),
+    };
+  }
+}

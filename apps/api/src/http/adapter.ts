@@ -1,0 +1,47 @@
+import type { Settings } from '@keywell/config';
+import { Refusal } from '@keywell/errors';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { sendProblem } from './problem.js';
+
+const BODY_LIMIT = 64 * 1_024;
+const DRAIN_MS = 5_000;
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function createAdapter(settings: Settings): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: BODY_LIMIT,
+    requestTimeout: 60_000,
+    trustProxy: settings.TRUSTED_PROXIES,
+    skipMiddie: true,
+    // A request on a connection that is being drained is still answered.
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
+    frameworkErrors: (error: Error, _request: unknown, reply: FastifyReply) => sendProblem(reply, error),
+  });
+  const server: FastifyInstance = adapter.getInstance();
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser<Buffer>('text/plain', { parseAs: 'buffer' }, (_request, body, done) =>
+    done(null, body.toString()),
+  );
+  server.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (_request, body, done) => {
+    try {
+      // Many clients name a content type on every request, also on a DELETE without a body.
+      done(null, body.length === 0 ? undefined : JSON.parse(utf8.decode(body)));
+    } catch (error) {
+      done(new Refusal('invalid', 'json_invalid', `The body is not valid JSON: ${(error as Error).message}`));
+    }
+  });
+  return adapter;
+}
+
+/** Takes no new connections, and lets the requests in progress finish. */
+export async function drain(adapter: FastifyAdapter): Promise<void> {
+  const server: FastifyInstance = adapter.getInstance();
+  const idle = setInterval(() => server.server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.server.closeAllConnections(), DRAIN_MS);
+  await server.close();
+  clearInterval(idle);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { Parts } from '../serve.js';
+
+async function serve(parts: Parts): Promise<void> {
+  await (await import('../serve.js')).serve(parts);
+}
+
+export function addServerCommands(program: Command): void {
+  program
+    .command('start')
+    .description('run the KGS and the URL API, on the embedded database unless DATABASE_URL is set')
+    .action(() => serve({ kgs: true, api: true, embedded: true }));
+
+  program
+    .command('kgs')
+    .description('run the Key Generation Service')
+    .option('--embedded', 'use the embedded database in DATA_DIR instead of DATABASE_URL')
+    .action(({ embedded }: Parts) => serve({ kgs: true, embedded }));
+
+  program
+    .command('api')
+    .description('run the URL API, on DATABASE_URL')
+    .action(() => serve({ api: true }));
+}

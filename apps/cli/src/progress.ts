@@ -1,0 +1,26 @@
+/** Shows a bar on standard error while `work` runs. Away from a terminal it is a line every few seconds. */
+export async function withProgress<Result>(
+  total: number,
+  unit: string,
+  work: (report: (done: number) => void) => Promise<Result>,
+): Promise<Result> {
+  const { SingleBar } = (await import('cli-progress')).default;
+  const bar = new SingleBar({
+    format: `{bar} {percentage}%  {value} of {total} ${unit}  {eta_formatted} left`,
+    formatValue: (value, _options, type) =>
+      type === 'percentage' ? String(value) : value.toLocaleString('en'),
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    barsize: 30,
+    noTTYOutput: true,
+    notTTYSchedule: 5_000,
+    // Without this it turns the terminal's line wrapping off, and Ctrl-C would leave it so.
+    linewrap: true,
+  });
+  bar.start(total, 0);
+  try {
+    return await work((done) => bar.update(Math.min(done, total)));
+  } finally {
+    bar.stop();
+  }
+}

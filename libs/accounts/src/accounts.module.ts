@@ -1,0 +1,18 @@
+import { Module } from '@nestjs/common';
+import { AccountAdmin } from './account-admin.js';
+import { AccountRecord } from './account-record.js';
+import { ApiKeyRecord } from './api-key-record.js';
+import { ApiKeys } from './api-keys.js';
+import { Authenticator } from './authenticator.js';
+import { CreateAccounts1798761600000 } from './migrations/create-accounts.js';
+import { RateLimits } from './rate-limits.js';
+
+export const accountsTables = {
+  entities: [AccountRecord, ApiKeyRecord],
+  migrations: [CreateAccounts1798761600000],
+};
+
+const services = [AccountAdmin, ApiKeys, Authenticator, RateLimits];
+
+@Module({ providers: services, exports: services })
+export class AccountsModule {}

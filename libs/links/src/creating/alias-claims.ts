@@ -1,0 +1,118 @@
+import { Quotas } from '@keywell/accounts';
+import { LinksDatabase } from '@keywell/database';
+import { Refusal } from '@keywell/errors';
+import type { ClaimResult } from '@keywell/key-client';
+import { Batcher } from '@keywell/scheduling';
+import { Injectable } from '@nestjs/common';
+import { Domains } from '../domains/domains.js';
+import type { LinkRecord } from '../link-record.js';
+import { aliasTaken } from '../link-refusals.js';
+import { Admission } from './admission.js';
+import { KeySources } from './key-sources.js';
+import { draftsOf, isDraft, ORDER_LIMITS, type Order } from './order.js';
+import { Receipts } from './receipts.js';
+
+/** An alias, its place in an order, and why the rehearsal refused it if it did. */
+interface Candidate {
+  link: LinkRecord;
+  order: Order;
+  index: number;
+  refusal?: Refusal;
+}
+
+/** Claims an order's aliases from the KGS, and puts a refusal in the place of each that it can't have. */
+@Injectable()
+export class AliasClaims {
+  private readonly batcher = new Batcher<Order, void>((orders) => this.claimTogether(orders), {
+    ...ORDER_LIMITS,
+    lanes: 2,
+  });
+
+  constructor(
+    private readonly database: LinksDatabase,
+    private readonly domains: Domains,
+    private readonly keys: KeySources,
+  ) {}
+
+  claim(order: Order): Promise<void> {
+    return this.batcher.add(order);
+  }
+
+  // A claim is for good, so it is made only for a link that would be stored as things stand.
+  private async claimTogether(orders: Order[]): Promise<(Error | undefined)[]> {
+    const failures = new Map<Order, Error>();
+    let candidates = await this.rehearse(orders);
+    if (candidates.some(({ refusal }) => refusal?.code === 'quota_exceeded')) {
+      // Aliases that the KGS would refuse must not use up the quota of those after them.
+      await this.ask(candidates, true, failures);
+      candidates = await this.rehearse(orders.filter((order) => !failures.has(order)));
+    }
+    for (const { order, index, refusal } of candidates) if (refusal) order.items[index] = refusal;
+    await this.ask(
+      candidates.filter(({ refusal }) => !refusal),
+      false,
+      failures,
+    );
+    return orders.map((order) => failures.get(order));
+  }
+
+  private rehearse(orders: Order[]): Promise<Candidate[]> {
+    return this.database.session(async (session) => {
+      const receipts = await Receipts.find(session, orders);
+      const fresh = orders.filter((order) => !receipts.answer(order));
+      const quotas = await Quotas.read(
+        session,
+        fresh.map(({ accountId }) => accountId),
+      );
+      const admission = await Admission.prepare(session, quotas, draftsOf(fresh));
+      return fresh.flatMap((order) =>
+        order.items.flatMap((item, index): Candidate[] => {
+          if (!isDraft(item)) return [];
+          // A repeat shares the KGS's answer, and is then refused or reused by the writer.
+          const decision = admission.repeats(item) ? item.link : admission.decide(item);
+          const refusal = decision instanceof Refusal ? decision : undefined;
+          return item.isAlias && (refusal ?? decision === item.link)
+            ? [{ link: item.link, order, index, refusal }]
+            : [];
+        }),
+      );
+    });
+  }
+
+  /** One call for each holder and scope. When one fails, so do the orders that have a part in it. */
+  private async ask(
+    candidates: Candidate[],
+    validateOnly: boolean,
+    failures: Map<Order, Error>,
+  ): Promise<void> {
+    const calls = new Map<string, Candidate[]>();
+    for (const candidate of candidates) {
+      const id = `${candidate.link.account_id} ${candidate.link.domain_id}`;
+      (calls.get(id) ?? calls.set(id, []).get(id)!).push(candidate);
+    }
+    const claims = [...calls.values()].map(async (call) => {
+      const { account_id, domain_id } = call[0]!.link;
+      const codes = call.map(({ link }) => link.code);
+      try {
+        const results = await this.keys.claim(this.domains.withId(domain_id), codes, {
+          holder: String(account_id),
+          validateOnly,
+        });
+        call.forEach(({ order, index }, i) => {
+          if (results[i]!.outcome !== 'granted') order.items[index] = refusalOf(results[i]!);
+        });
+      } catch (error) {
+        for (const { order } of call) failures.set(order, error as Error);
+      }
+    });
+    await Promise.all(claims);
+  }
+}
+
+function refusalOf({ key, outcome }: ClaimResult): Refusal {
+  if (outcome === 'reserved')
+    return new Refusal('invalid', 'alias_reserved', `custom_alias: "${key}" is a reserved word`);
+  if (outcome === 'invalid')
+    return new Refusal('invalid', 'alias_invalid', `custom_alias: "${key}" can't be a code`);
+  return aliasTaken(key);
+}

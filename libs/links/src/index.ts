@@ -1,0 +1,14 @@
+export { Shortener } from './creating/shortener.js';
+export { DomainAdmin } from './domains/domain-admin.js';
+export * as domainSchemas from './domains/domain-schemas.js';
+export { Domains } from './domains/domains.js';
+export { KeySources } from './creating/key-sources.js';
+export * as linkSchemas from './link-schemas.js';
+export { LinksModule, linksSchema } from './links.module.js';
+export { LinkEditor } from './managing/link-editor.js';
+export { LinkFinder, type LinkName } from './managing/link-finder.js';
+export { LinkHistory } from './managing/link-history.js';
+export { LinkLister } from './managing/link-lister.js';
+export { ChangeFeed } from './redirecting/change-feed.js';
+export { Redirects, temporarily, type Answer } from './redirecting/redirects.js';
+export { BlocklistEnforcer } from './takedowns/blocklist-enforcer.js';

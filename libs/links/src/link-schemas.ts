@@ -1,0 +1,138 @@
+import { plainText, queryInteger, timestamp } from '@keywell/errors';
+import { z } from 'zod';
+
+const MAX_BATCH_LINKS = 10_000;
+const MAX_META_ENTRIES = 20;
+
+/** An empty form field says the same as null. */
+const orNone = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | null> =>
+  z.preprocess((value) => (value === '' ? null : value), schema.nullable());
+
+const url = z.string().describe('An http or https URL of up to 2,048 characters');
+const tag = plainText(64).trim().min(1);
+const domain = plainText(300).describe('The host of a short domain. The default domain if left out');
+const redirectStatus = z.literal([301, 302, 307, 308]);
+const state = z.enum(['active', 'scheduled', 'expired', 'disabled', 'deleted']);
+
+const fields = z
+  .strictObject({
+    long_url: url,
+    title: orNone(plainText(500)),
+    tags: z.array(tag).max(20).nullable(),
+    meta: z
+      .record(plainText(64).min(1), plainText(500))
+      .refine((meta) => Object.keys(meta).length <= MAX_META_ENTRIES, `can have ${MAX_META_ENTRIES} entries`)
+      .nullable(),
+    starts_at: orNone(timestamp),
+    expires_at: orNone(timestamp),
+    expired_url: orNone(url).describe('Where visitors go after expires_at, instead of a 410'),
+    redirect_status: redirectStatus,
+    forward_query: z.boolean().describe("Add a visit's query string to the destination"),
+  })
+  .partial();
+
+export const newLink = fields
+  .extend({
+    url: url.optional().describe('Another name for long_url'),
+    custom_alias: z.string().nullish().describe('1 to 64 letters, digits, "-", "_" and inner dots'),
+    domain: domain.nullish(),
+    reuse_existing: z
+      .boolean()
+      .optional()
+      .describe("Return the account's live link to this URL, if it has one"),
+  })
+  .meta({ id: 'NewLink' });
+
+// Each link is checked later, so that a bad one fails alone.
+export const newLinks = z.strictObject({
+  links: z
+    .array(z.unknown().meta({ allOf: [{ $ref: '#/components/schemas/NewLink' }] }))
+    .min(1)
+    .max(MAX_BATCH_LINKS),
+});
+
+export const idempotencyKey = plainText(255).min(1).optional();
+export const linkPatch = fields.extend({ disabled: z.boolean().optional() });
+export const domainQuery = z.strictObject({ domain: domain.optional() });
+
+const dayOrTime = z.union(
+  [z.iso.date().transform((day) => new Date(day)), timestamp],
+  'must be a date, or a date and time with its zone',
+);
+export const linkFilter = z.strictObject({
+  search: plainText(2_048).optional().describe('Part of a code, or in any letter case of a URL or title'),
+  tag: tag.optional(),
+  domain: plainText(300).optional(),
+  state: state.optional().describe('All but deleted, if left out'),
+  from: dayOrTime.optional().describe('Created at or after'),
+  to: dayOrTime.optional().describe('Created before'),
+  account_id: queryInteger(1).optional().describe("For the admin, who otherwise sees every account's links"),
+});
+export const linkQuery = linkFilter.extend({
+  limit: queryInteger(1, 1_000).default(50),
+  cursor: z.string().max(2_000).optional(),
+});
+export const historyQuery = domainQuery.extend({
+  limit: queryInteger(1, 1_000).default(50),
+  cursor: queryInteger(1).optional(),
+});
+export const qrQuery = domainQuery.extend({
+  format: z.enum(['svg', 'png']).default('svg'),
+  size: queryInteger(128, 1_024).default(512).describe('In pixels'),
+});
+
+const time = z.iso.datetime();
+export const link = z
+  .object({
+    short_url: z.string(),
+    short_code: z.string(),
+    long_url: z.string(),
+    created_at: time,
+    expires_at: time.nullable(),
+    domain: z.string(),
+    account_id: z.int(),
+    state,
+    title: z.string().nullable(),
+    tags: z.array(z.string()),
+    meta: z.record(z.string(), z.string()),
+    starts_at: time.nullable(),
+    expired_url: z.string().nullable(),
+    redirect_status: redirectStatus,
+    forward_query: z.boolean(),
+    disabled: z.boolean(),
+    takedown: z
+      .enum(['admin', 'blocklist', 'reputation'])
+      .nullable()
+      .describe('Who disabled it, if not its owner'),
+    version: z.int(),
+  })
+  .meta({ id: 'Link' });
+export const linkPage = z.object({ links: z.array(link), next_cursor: z.string().nullable() });
+
+const values = z.record(z.string(), z.unknown());
+export const history = z.object({
+  changes: z.array(
+    z.object({
+      version: z.int(),
+      action: z.enum(['created', 'edited', 'deleted']),
+      actor: z.string(),
+      changed_at: time,
+      before: values,
+      after: values,
+    }),
+  ),
+  next_cursor: z.string().nullable(),
+});
+
+export type LinkFields = z.output<typeof fields>;
+export type NewLink = z.output<typeof newLink>;
+export type NewLinks = z.output<typeof newLinks>;
+export type LinkPatch = z.output<typeof linkPatch>;
+export type DomainQuery = z.output<typeof domainQuery>;
+export type LinkFilter = z.output<typeof linkFilter>;
+export type LinkQuery = z.output<typeof linkQuery>;
+export type HistoryQuery = z.output<typeof historyQuery>;
+export type QrQuery = z.output<typeof qrQuery>;
+export type Link = z.output<typeof link>;
+export type LinkPage = z.output<typeof linkPage>;
+export type History = z.output<typeof history>;

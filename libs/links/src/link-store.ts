@@ -1,0 +1,127 @@
+import { SafeBrowsing } from '@keywell/abuse';
+import { columnsOf, LinksDatabase, type Session } from '@keywell/database';
+import { Injectable } from '@nestjs/common';
+import { searchLine } from './link-sql.js';
+import type { LinkKey, LinkRecord } from './link-record.js';
+import { LinkCache } from './redirecting/link-cache.js';
+
+/** The fields that a link's history shows. */
+const TRACKED = [
+  ...(['long_url', 'title', 'tags', 'meta', 'starts_at', 'expires_at', 'expired_url'] as const),
+  ...(['redirect_status', 'forward_query', 'disabled', 'takedown', 'deleted_at'] as const),
+];
+const CHANGEABLE = [...TRACKED, 'host', 'expired_host', 'reputation_waived', 'version'];
+
+const GIVEN = 'json_populate_recordset(NULL::links.links, $1)';
+
+const QUEUE_FOR_SEARCH = `
+  INSERT INTO links.search_backlog (codes, domain_ids, lines)
+  SELECT array_agg(code), array_agg(domain_id), lower(string_agg(${searchLine('given')}, E'\\n'))
+  FROM (SELECT *, row_number() OVER () / 250 AS part FROM given) AS given GROUP BY part`;
+
+const INSERT = `
+  WITH given AS (SELECT * FROM ${GIVEN}), inserted AS (INSERT INTO links.links SELECT * FROM given) ${QUEUE_FOR_SEARCH}`;
+
+const UPDATE = `
+  UPDATE links.links SET ${CHANGEABLE.map((column) => `${column} = given.${column}`).join(', ')}
+  FROM ${GIVEN} AS given WHERE links.code = given.code AND links.domain_id = given.domain_id`;
+
+const LOG = `
+  INSERT INTO links.link_changes (code, domain_id, version, actor, before, after)
+  SELECT code, domain_id, version, actor, before, after FROM json_populate_recordset(NULL::links.link_changes, $1)`;
+
+const TAGS = 'unnest($1::text[], $2::timestamptz[], $3::text[], $4::integer[], $5::integer[])';
+const TAG = `INSERT INTO links.link_tags (tag, created_at, code, domain_id, account_id) SELECT * FROM ${TAGS}`;
+const UNTAG = `DELETE FROM links.link_tags WHERE (tag, created_at, code, domain_id, account_id) IN (SELECT * FROM ${TAGS})`;
+
+const QUEUE_FOR_CHECK = `
+  INSERT INTO links.reputation_checks (code, domain_id, due_at) SELECT *, now() FROM unnest($1::text[], $2::integer[])
+  ON CONFLICT (code, domain_id) DO UPDATE SET due_at = excluded.due_at`;
+
+export type Revision = [before: LinkRecord, after: LinkRecord];
+
+/** Every write to a link's row, with what must commit beside it: history, tags, and the queues of later work. */
+@Injectable()
+export class LinkStore {
+  constructor(
+    private readonly database: LinksDatabase,
+    private readonly cache: LinkCache,
+    private readonly safeBrowsing: SafeBrowsing,
+  ) {}
+
+  /** Throws a unique violation if a code exists. The caller evicts the links from the cache after its commit. */
+  async insert(transaction: Session, links: LinkRecord[]): Promise<void> {
+    await transaction.query(INSERT, [JSON.stringify(links)]);
+    await changeTags(transaction, TAG, links);
+    await this.queueForCheck(transaction, links);
+  }
+
+  /** Saves the changes that `decide` makes to links that it has locked, and returns those links as they now are. */
+  async revise(actor: string, decide: (transaction: Session) => Promise<Revision[]>): Promise<LinkRecord[]> {
+    let revisions: Revision[] = [];
+    try {
+      return await this.database.transaction(async (transaction) => {
+        revisions = await decide(transaction);
+        await this.update(transaction, actor, revisions);
+        return revisions.map(([, after]) => after);
+      });
+    } finally {
+      // Also after a failure, which may have committed.
+      this.cache.evict(revisions.map(([link]) => link));
+    }
+  }
+
+  private async update(transaction: Session, actor: string, revisions: Revision[]): Promise<void> {
+    const differing = (...fields: (keyof LinkRecord)[]): Revision[] =>
+      revisions.filter((revision) => fields.some((field) => differs(revision, field)));
+    const results = (some: Revision[]): LinkRecord[] => some.map(([, after]) => after);
+
+    const changed = differing(...TRACKED);
+    if (changed.length === 0) return;
+    for (const [before, after] of changed) after.version = before.version + 1;
+    await transaction.query(UPDATE, [JSON.stringify(results(changed))]);
+    await transaction.query(LOG, [JSON.stringify(changed.map((revision) => logEntry(actor, revision)))]);
+
+    await changeTags(
+      transaction,
+      UNTAG,
+      differing('tags').map(([before]) => before),
+    );
+    await changeTags(transaction, TAG, results(differing('tags')));
+    await this.queueForCheck(transaction, results(differing('long_url', 'expired_url')));
+    const reworded = results(differing('long_url', 'title'));
+    if (reworded.length > 0) {
+      await transaction.query(`WITH given AS (SELECT * FROM ${GIVEN}) ${QUEUE_FOR_SEARCH}`, [
+        JSON.stringify(reworded),
+      ]);
+    }
+  }
+
+  private async queueForCheck(transaction: Session, links: LinkKey[]): Promise<void> {
+    if (this.safeBrowsing.isOn && links.length > 0)
+      await transaction.query(QUEUE_FOR_CHECK, columnsOf(links, 'code', 'domain_id'));
+  }
+}
+
+function differs([before, after]: Revision, field: keyof LinkRecord): boolean {
+  return JSON.stringify(before[field]) !== JSON.stringify(after[field]);
+}
+
+function logEntry(actor: string, revision: Revision): object {
+  const fields = TRACKED.filter((field) => differs(revision, field));
+  const [before, after] = revision.map((link) =>
+    Object.fromEntries(fields.map((field) => [field, link[field]])),
+  );
+  const { code, domain_id, version } = revision[1];
+  return { code, domain_id, version, actor, before, after };
+}
+
+async function changeTags(transaction: Session, sql: string, links: LinkRecord[]): Promise<void> {
+  const rows = links.flatMap(({ tags, created_at, code, domain_id, account_id }) =>
+    tags
+      ? tags.map((tag) => ({ tag, created_at: created_at.toISOString(), code, domain_id, account_id }))
+      : [],
+  );
+  if (rows.length > 0)
+    await transaction.query(sql, columnsOf(rows, 'tag', 'created_at', 'code', 'domain_id', 'account_id'));
+}

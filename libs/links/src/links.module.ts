@@ -1,0 +1,59 @@
+import { AbuseModule, abuseTables } from '@keywell/abuse';
+import { accountsTables } from '@keywell/accounts';
+import type { Schema } from '@keywell/database';
+import { Module } from '@nestjs/common';
+import { AliasClaims } from './creating/alias-claims.js';
+import { KeySources } from './creating/key-sources.js';
+import { LinkWriter } from './creating/link-writer.js';
+import { ReceiptPruner } from './creating/receipts.js';
+import { Shortener } from './creating/shortener.js';
+import { DomainAdmin } from './domains/domain-admin.js';
+import { DomainRecord } from './domains/domain-record.js';
+import { Domains } from './domains/domains.js';
+import { LinkRecord } from './link-record.js';
+import { LinkStore } from './link-store.js';
+import { LinkViews } from './link-views.js';
+import { LinkEditor } from './managing/link-editor.js';
+import { LinkFinder } from './managing/link-finder.js';
+import { LinkHistory } from './managing/link-history.js';
+import { LinkLister } from './managing/link-lister.js';
+import { SearchIndexer } from './managing/search-indexer.js';
+import { CreateLinks1798761600002 } from './migrations/create-links.js';
+import { ChangeFeed } from './redirecting/change-feed.js';
+import { LinkCache } from './redirecting/link-cache.js';
+import { Redirects } from './redirecting/redirects.js';
+import { BlocklistEnforcer } from './takedowns/blocklist-enforcer.js';
+import { ReputationChecks } from './takedowns/reputation-checks.js';
+
+export const linksSchema: Schema = {
+  name: 'links',
+  entities: [...accountsTables.entities, LinkRecord, DomainRecord],
+  migrations: [...accountsTables.migrations, ...abuseTables.migrations, CreateLinks1798761600002],
+};
+
+const services = [
+  Shortener,
+  Redirects,
+  LinkFinder,
+  LinkLister,
+  LinkEditor,
+  LinkHistory,
+  Domains,
+  DomainAdmin,
+  BlocklistEnforcer,
+  KeySources,
+  ChangeFeed,
+];
+const internals = [
+  AliasClaims,
+  LinkWriter,
+  ReceiptPruner,
+  LinkStore,
+  LinkViews,
+  LinkCache,
+  SearchIndexer,
+  ReputationChecks,
+];
+
+@Module({ imports: [AbuseModule], providers: [...services, ...internals], exports: services })
+export class LinksModule {}

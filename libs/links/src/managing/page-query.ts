@@ -1,0 +1,100 @@
+import { IN_STATE, type LinkRecord } from '../link-record.js';
+import type { LinkFilter } from '../link-schemas.js';
+import { linkOf } from '../link-sql.js';
+
+/** How many of the newest links a search reads before it turns to the index. */
+const NEWEST = 5_000;
+
+export type Position = Pick<LinkRecord, 'created_at' | 'code' | 'domain_id'>;
+
+export interface Selection extends Omit<LinkFilter, 'domain' | 'account_id'> {
+  account: number | 'all';
+  domainId?: number;
+  after?: Position;
+}
+
+const newestFirst = (table: string): string =>
+  `ORDER BY ${table}.created_at DESC, ${table}.code DESC, ${table}.domain_id DESC`;
+
+/** The SQL for one page of links. Callers' values go only into `parameters`. */
+export class PageQuery {
+  readonly parameters: unknown[] = [];
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly count: number,
+  ) {}
+
+  /** Everything but the search, read along an index. */
+  inOrder(count = this.count, offset = 0): string {
+    const { tag } = this.selection;
+    const page = `LIMIT ${count} OFFSET ${offset}`;
+    if (!tag) {
+      return `SELECT * FROM links.links AS link WHERE ${this.placed('link')} AND ${this.inState()} ${newestFirst('link')} ${page}`;
+    }
+    return `
+      SELECT link.* FROM
+        (SELECT * FROM links.link_tags AS tagged
+         WHERE tag = ${this.bind(tag)} AND ${this.placed('tagged')} ${newestFirst('tagged')}) AS tagged,
+        ${linkOf('tagged')} AS link
+      WHERE ${this.inState()} ${newestFirst('tagged')} ${page}`;
+  }
+
+  amongNewest(): string {
+    return `SELECT * FROM (${this.inOrder(NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
+  }
+
+  /** One link that `amongNewest` didn't reach, if there is any. */
+  pastNewest(): string {
+    return this.inOrder(1, NEWEST);
+  }
+
+  /** The index and its backlog only suggest links. Each is then checked as it now is. */
+  throughIndex(): string {
+    const { search, tag } = this.selection;
+    const pattern = `lower(${this.bind(`%${search!.replaceAll(/[\\%_]/g, '\\$&')}%`)})`;
+    return `
+      SELECT link.* FROM
+        (SELECT DISTINCT * FROM
+          (SELECT created_at, code, domain_id FROM links.search_index AS indexed
+           WHERE line LIKE ${pattern} AND ${this.placed('indexed')}
+           UNION ALL
+           SELECT link.created_at, link.code, link.domain_id
+           FROM links.search_backlog,
+             unnest(codes, domain_ids, string_to_array(lines, E'\\n')) AS waiting (code, domain_id, line),
+             ${linkOf('waiting')} AS link
+           WHERE strpos(lines, lower(${this.bind(search)})) > 0 AND line LIKE ${pattern} AND ${this.placed('link')}
+          ) AS found ${newestFirst('found')}) AS found,
+        ${linkOf('found')} AS link
+      WHERE ${this.matches()} AND ${this.inState()} ${tag ? `AND ${this.bind(tag)} = ANY(tags)` : ''}
+      ${newestFirst('found')} LIMIT ${this.count}`;
+  }
+
+  /** The conditions on what never changes about a link, which tags and the search index repeat. */
+  private placed(table: string): string {
+    const { account, domainId, from, to, after } = this.selection;
+    const conditions = ['true'];
+    if (account !== 'all') conditions.push(`${table}.account_id = ${this.bind(account)}`);
+    if (domainId !== undefined) conditions.push(`${table}.domain_id = ${this.bind(domainId)}`);
+    if (from) conditions.push(`${table}.created_at >= ${this.bind(from)}`);
+    if (to) conditions.push(`${table}.created_at < ${this.bind(to)}`);
+    if (after) {
+      const values = [after.created_at, after.code, after.domain_id].map((value) => this.bind(value));
+      conditions.push(`(${table}.created_at, ${table}.code, ${table}.domain_id) < (${values.join(', ')})`);
+    }
+    return conditions.join(' AND ');
+  }
+
+  private inState(): string {
+    return this.selection.state ? IN_STATE[this.selection.state] : 'deleted_at IS NULL';
+  }
+
+  private matches(): string {
+    const text = this.bind(this.selection.search);
+    return `(strpos(link.code, ${text}) > 0 OR strpos(lower(concat_ws(E'\\n', long_url, title)), lower(${text})) > 0)`;
+  }
+
+  private bind(value: unknown): string {
+    return `$${this.parameters.push(value)}`;
+  }
+}

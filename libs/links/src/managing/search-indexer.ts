@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LinksDatabase } from '@keywell/database';
+import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
+import { Injectable } from '@nestjs/common';
+import { Gauge } from 'prom-client';
+import { linkOf, searchLine } from '../link-sql.js';
+
+const STEP_LINKS = 250;
+/** While links keep arriving, indexing rests this many times as long as it works. */
+const REST_FACTOR = 9;
+
+const STEP = `
+  WITH oldest AS (SELECT id, cardinality(codes) AS size FROM links.search_backlog WHERE id > $1 ORDER BY id LIMIT 100),
+  taken AS (
+    DELETE FROM links.search_backlog WHERE id = ANY(ARRAY(
+      SELECT id FROM (SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM oldest) AS sized WHERE before < ${STEP_LINKS}))
+    RETURNING id, codes, domain_ids),
+  indexed AS (
+    INSERT INTO links.search_index (code, domain_id, account_id, created_at, line)
+    SELECT link.code, link.domain_id, account_id, created_at, lower(${searchLine('link')})
+    FROM (SELECT DISTINCT waiting.* FROM taken, unnest(codes, domain_ids) AS waiting (code, domain_id)) AS waiting,
+      ${linkOf('waiting')} AS link
+    ON CONFLICT (code, domain_id) DO UPDATE SET line = excluded.line)
+  SELECT max(id) AS reached, (SELECT max(id) FROM links.search_backlog) AS newest FROM taken`;
+
+/**
+ * Moves links from the search backlog into the trigram index. That costs six times what storing a link does,
+ * so creates don't wait for it. A search reads the backlog too, and so is never behind.
+ */
+@Injectable()
+export class SearchIndexer extends BackgroundService {
+  protected readonly job = new BackgroundJob('Indexing links for search', 1_000, (signal) =>
+    this.drain(signal),
+  );
+
+  constructor(private readonly database: LinksDatabase) {
+    super();
+    const backlog: Gauge = new Gauge({
+      name: 'keywell_search_backlog_links',
+      help: 'Links that wait to be indexed for search',
+      collect: async () => backlog.set(await this.backlog().catch(() => NaN)),
+    });
+  }
+
+  private async backlog(): Promise<number> {
+    const sql = 'SELECT coalesce(sum(cardinality(domain_ids)), 0) AS links FROM links.search_backlog';
+    return (await this.database.query<{ links: number }>(sql))[0]!.links;
+  }
+
+  private async drain(signal: AbortSignal): Promise<void> {
+    let last = { reached: 0, newest: 0 };
+    let grewAt = 0;
+    while (!signal.aborted) {
+      const start = performance.now();
+      const step = await this.step(last.reached);
+      if (!step?.reached) return;
+      if (step.newest > last.newest) grewAt = start;
+      last = step;
+      if (start - grewAt < 1_000) await sleep(Math.min((performance.now() - start) * REST_FACTOR, 1_000));
+    }
+  }
+
+  private step(after: number): Promise<{ reached: number; newest: number } | undefined> {
+    return this.database.transaction(async (transaction) => {
+      // One instance at a time, or an older text could overwrite a newer one.
+      const turn = await transaction.query(
+        `SELECT 1 WHERE pg_try_advisory_xact_lock(hashtext('keywell search'))`,
+      );
+      return turn.length > 0
+        ? (await transaction.query<{ reached: number; newest: number }>(STEP, [after]))[0]
+        : undefined;
+    });
+  }
+}
