@@ -1,0 +1,39 @@
+const shared = {
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { decoratorMetadata: true },
+          target: 'es2023',
+        },
+      },
+    ],
+  },
+  moduleNameMapper: { '^@keywell/(.*)$': '<rootDir>/libs/$1/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
+  modulePathIgnorePatterns: ['<rootDir>/dist'],
+  setupFilesAfterEnv: ['<rootDir>/test/support/each-suite.js'],
+};
+
+// test/product runs twice: on the embedded database, and on PostgreSQL.
+export default {
+  testTimeout: 60_000,
+  maxWorkers: 2,
+  projects: [
+    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/libs/**/*.spec.ts'] },
+    {
+      ...shared,
+      displayName: 'embedded',
+      testMatch: ['<rootDir>/test/{product,embedded}/*.spec.ts'],
+      globalSetup: '<rootDir>/test/support/embedded-template.js',
+    },
+    {
+      ...shared,
+      displayName: 'servers',
+      testMatch: ['<rootDir>/test/{product,servers}/*.spec.ts'],
+      globals: { ON_POSTGRES: true },
+    },
+  ],
+};
