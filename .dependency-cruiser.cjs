@@ -4,6 +4,7 @@ const FOUNDATIONS = [
   'embedded-database',
   'errors',
   'kgs-proto',
+  'redis',
   'scheduling',
   'telemetry',
 ];

@@ -87,9 +87,9 @@ it('starts over when the first start was cut short', async () => {
   expect(existsSync(`${folder}.unfinished`)).toBe(false);
 });
 
-it('repeats no key after an old copy of the database is put back', async () => {
+it.each(['database', ''])('repeats no key after an old copy of DATA_DIR/%s is put back', async (part) => {
   const keywell = await useTemplate(await Keywell.prepare('kgs --embedded')).start();
-  const [folder, copy] = [join(keywell.env.DATA_DIR, 'database'), scratchDir()];
+  const [folder, copy] = [join(keywell.env.DATA_DIR, part), scratchDir()];
   const lease = async () =>
     (await times(2, () => keywell.kgs.LeaseKeys({ count: 5_000 }))).flatMap(({ keys }) => keys);
   await keywell.stop();

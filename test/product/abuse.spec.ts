@@ -121,6 +121,9 @@ describe('the blocklist', () => {
     expect((await loadFeed(file)).body).toEqual({ added: 3, removed: 0, skipped_lines: [6, 7] });
     expect((await loadFeed('<html>Not found</html>')).body.code).toBe('feed_invalid');
     expect(await Promise.all(links.map(statusOf))).toEqual([410, 410, 410]);
+    expect((await loadFeed('Please try again\nlater...\n0.0.0.0 co.uk\nstatus.example')).body.code).toBe(
+      'feed_invalid',
+    );
     await block('two.example');
     expect((await loadFeed('0.0.0.0 ads.example')).body).toMatchObject({ added: 0, removed: 2 });
     expect(await Promise.all(links.map(statusOf))).toEqual([410, 410, 302]);
@@ -139,6 +142,10 @@ it("keeps a link that an admin took down out of its owner's reach", async () => 
   expect(await statusOf(link)).toBe(410);
   await admin.patch(path(link), { disabled: false });
   expect(await statusOf(link)).toBe(302);
+
+  await team.patch(path(link), { disabled: true });
+  for (const disabled of [true, false]) await admin.patch(path(link), { disabled });
+  expect((await team.get(path(link))).body).toMatchObject({ disabled: true, takedown: null });
 });
 
 describe('Safe Browsing', () => {

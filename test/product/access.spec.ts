@@ -1,7 +1,7 @@
 import { must, startProduct } from '../support/keywell.js';
 
 // Stated here and not read from the document, so that a route that is opened by mistake fails the test.
-const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /{code}'];
+const PUBLIC = ['GET /healthz', 'GET /readyz', 'GET /{code}', 'POST /api/session', 'DELETE /api/session'];
 
 it('gives no token, a read-only key and a stranger only what they should have, on every route', async () => {
   const keywell = await startProduct();
@@ -40,8 +40,8 @@ it('gives no token, a read-only key and a stranger only what they should have, o
     else
       expected[route] = {
         nobody: 401,
-        reader: method === 'GET' ? 'allowed' : 403,
-        stranger: template.includes('{') ? 404 : 'allowed',
+        reader: method === 'GET' && !template.includes('{alias}') ? 'allowed' : 403,
+        stranger: /\{(code|id)\}/.test(template) ? 404 : 'allowed',
       };
   }
   expect(seen).toEqual(expected);

@@ -96,8 +96,12 @@ describe('rate limits', () => {
     const team = await keywell.account({ requests_per_minute: 10 });
     const batch = (count) => team.post('/api/shorten/batch', { links: Array(count).fill({ long_url }) });
     expect((await batch(301)).headers.ratelimit).toMatch(/;r=6;/);
+    expect((await batch(1_001)).body).toMatchObject({
+      code: 'batch_too_large',
+      detail: expect.stringContaining('1000'),
+    });
     expect((await batch(700)).status).toBe(429);
-    expect((await batch(500)).status).toBe(200);
+    expect((await batch(400)).status).toBe(200);
   });
 
   it('slow down guessing from one /64, but not a key that has worked', async () => {

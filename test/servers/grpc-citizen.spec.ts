@@ -42,7 +42,7 @@ it('explains a failure in the standard details', async () => {
     );
   await lease();
   expect((await lease()).stderr).toMatch(
-    /ResourceExhausted[^]*ErrorInfo[^]*"RATE_LIMITED"[^]*RetryInfo[^]*"retryDelay": "\d+s"/,
+    /ResourceExhausted[^]*ErrorInfo[^]*"RATE_LIMITED"[^]*RetryInfo[^]*"seconds": "\d+"/,
   );
 });
 

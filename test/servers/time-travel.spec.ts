@@ -119,8 +119,26 @@ it('pauses a small pool after a restore, says what to run, and resumes after tha
   );
   await replica.restart();
   const [, command] = /run: keywell (.*)/.exec((await replica.cli('pools status')).stdout);
-  expect((await replica.cli(command.replace('N', '50000'))).code).toBe(0);
+  expect((await replica.cli(command.replace('N', '4000000000'))).code).toBe(0);
   await lease(pool);
+
+  // The same backup and the same advice, a second time.
+  await stopAndLoseMarks();
+  await restore(postgres);
+  await replica.restart();
+  await replica.kgs.SkipAhead({ pool, count: 4e9 });
+  await lease(pool);
+  expect(repeats()).toBe(0);
+});
+
+it('resumes past its mark when that is further than the skip would reach', async () => {
+  await replica.kgs.UpdatePool({ restore_skip: 1_000 });
+  const restore = await dump();
+  await lease();
+  await replica.stop();
+  await restore(postgres);
+  await replica.restart();
+  await lease();
   expect(repeats()).toBe(0);
 });
 

@@ -1,5 +1,6 @@
 import { AbuseModule } from '@keywell/abuse';
 import { AccountsModule } from '@keywell/accounts';
+import { ClicksModule } from '@keywell/clicks';
 import { LinksModule } from '@keywell/links';
 import { Module } from '@nestjs/common';
 import { AccountsController } from './controllers/accounts.controller.js';
@@ -12,17 +13,21 @@ import { LinksController } from './controllers/links.controller.js';
 import { PoolsController } from './controllers/pools.controller.js';
 import { RedirectController } from './controllers/redirect.controller.js';
 import { ReservedWordsController } from './controllers/reserved-words.controller.js';
+import { SessionController } from './controllers/session.controller.js';
 import { ShortenController } from './controllers/shorten.controller.js';
+import { StatsController } from './controllers/stats.controller.js';
 import { Gate } from './http/gate.js';
 import { KgsAdmin } from './kgs-admin.js';
 
 @Module({
-  imports: [AccountsModule, AbuseModule, LinksModule],
+  imports: [AccountsModule, AbuseModule, ClicksModule, LinksModule],
   controllers: [
     ShortenController,
     LinksController,
+    StatsController,
     AccountsController,
     ApiKeysController,
+    SessionController,
     DomainsController,
     BlocklistController,
     PoolsController,

@@ -1,23 +1,36 @@
+import { Sessions } from '@keywell/accounts';
+import { clicksSchema } from '@keywell/clicks';
 import { Settings, Tokens, type Launch } from '@keywell/config';
-import { LinksDatabase } from '@keywell/database';
-import { linksSchema } from '@keywell/links';
+import { ClicksDatabase, LinksDatabase } from '@keywell/database';
+import { CacheWarmer, linksSchema } from '@keywell/links';
 import { nestLogger } from '@keywell/telemetry';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiModule } from './api.module.js';
 import { createAdapter, drain } from './http/adapter.js';
+import { CONSOLE_PATH, serveConsole } from './http/console.js';
 import { Gate } from './http/gate.js';
 import { serveOpenApi } from './http/openapi.js';
 import { ProblemFilter } from './http/problem.js';
 import { schemaPipe } from './http/route.js';
 
-export async function startApi({ settings, tokens, embedded, onStop }: Launch): Promise<void> {
-  const database = await LinksDatabase.open(linksSchema, settings.DATABASE_URL ?? embedded!);
+export async function startApi({
+  settings,
+  tokens,
+  embedded,
+  onStop,
+}: Launch): Promise<{ signInLink: () => Promise<string> }> {
+  const database = new LinksDatabase(linksSchema, settings.DATABASE_URL ?? embedded!);
   onStop(() => database.close());
+  await database.open();
+  // Not opened here: counting may fail, and the API starts without it.
+  const clicks = new ClicksDatabase(clicksSchema, settings.ANALYTICS_DATABASE_URL ?? embedded!);
+  onStop(() => clicks.close());
   const given = [
     { provide: Settings, useValue: settings },
     { provide: Tokens, useValue: tokens },
     { provide: LinksDatabase, useValue: database },
+    { provide: ClicksDatabase, useValue: clicks },
   ];
   const adapter = createAdapter(settings);
   const app = await NestFactory.create<NestFastifyApplication>(
@@ -35,6 +48,7 @@ export async function startApi({ settings, tokens, embedded, onStop }: Launch): 
     });
   }
   serveOpenApi(app);
+  await serveConsole(app);
   app.get(Gate).guard(adapter.getInstance());
 
   await app.init();
@@ -43,4 +57,9 @@ export async function startApi({ settings, tokens, embedded, onStop }: Launch): 
     throw new Error(`The API cannot listen (HOST, PORT): ${cause.message}`, { cause });
   });
   onStop(() => drain(adapter));
+  await app.get(CacheWarmer).warm();
+  return {
+    signInLink: async () =>
+      `${settings.baseUrl}${CONSOLE_PATH}/#ticket=${await app.get(Sessions).issueTicket()}`,
+  };
 }

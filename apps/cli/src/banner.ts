@@ -12,8 +12,10 @@ export function banner(
   settings: Settings,
   { kgs, api }: { kgs?: boolean; api?: boolean },
   embedded: boolean,
+  signInLink?: string,
 ): string {
-  const { HOST, PORT, KGS_PORT, DATA_DIR, ADMIN_TOKEN, KEYWELL_URL } = settings;
+  if (!kgs && !api) return 'Keywell is running as a worker. Ctrl-C stops it.\n';
+  const { HOST, PORT, KGS_PORT, DATA_DIR, ADMIN_TOKEN, ownUrl } = settings;
   const tokenFile = tokenPath(settings, 'ADMIN_TOKEN');
   const token = ADMIN_TOKEN ? '$ADMIN_TOKEN' : `$(cat ${quote(tokenFile)})`;
   const variables = LOCATING.filter((name) => process.env[name]).map(
@@ -24,12 +26,13 @@ export function banner(
   const lines = [
     'Keywell is running. Ctrl-C stops it.\n',
     api && `  URL API      ${settings.baseUrl} (listening on ${HOST}:${PORT}, docs at /api/docs)`,
+    api && `  Console      ${signInLink ? `${signInLink} (signs in once)` : `${settings.baseUrl}/admin/`}`,
     kgs && `  KGS (gRPC)   ${HOST}:${KGS_PORT}`,
     `  Data         ${embedded ? DATA_DIR : `PostgreSQL, and ${DATA_DIR}`}`,
     `  Admin token  ${ADMIN_TOKEN ? 'from ADMIN_TOKEN' : tokenFile}`,
     '\nTry it from another terminal:\n',
     api &&
-      `  curl ${quote(`${KEYWELL_URL}/api/shorten`)} -H "Authorization: Bearer ${token}" ` +
+      `  curl ${quote(`${ownUrl}/api/shorten`)} -H "Authorization: Bearer ${token}" ` +
         `-H 'Content-Type: application/json' -d '{"long_url": "https://example.com/a/long/path"}'`,
     kgs && `  ${variables.join('')}npx keywell keys lease 5`,
   ];

@@ -8,6 +8,7 @@ import { addKeyCommands } from './commands/keys.js';
 import { addLinkCommands } from './commands/links.js';
 import { addPoolCommands } from './commands/pools.js';
 import { addServerCommands } from './commands/servers.js';
+import { addStatsCommand } from './commands/stats.js';
 import { addWordCommands } from './commands/words.js';
 
 const { version, description } = createRequire(import.meta.url)('keywell/package.json') as Record<
@@ -25,6 +26,7 @@ addPoolCommands(program);
 addWordCommands(program);
 addClientCommands(program);
 addLinkCommands(program.commandsGroup('Links, from the API at KEYWELL_URL:'));
+addStatsCommand(program);
 addAccountCommands(program);
 addDomainCommands(program);
 addBlocklistCommands(program);

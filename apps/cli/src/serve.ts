@@ -7,6 +7,7 @@ const STOP_WITHIN_MS = 25_000;
 export interface Parts {
   kgs?: boolean;
   api?: boolean;
+  worker?: boolean;
   /** Whether a part that has no database URL may use the embedded database. */
   embedded?: boolean;
 }
@@ -21,10 +22,11 @@ export async function serve(parts: Parts): Promise<void> {
 
   // The database's thread starts first, and opens its files while this one loads the apps.
   const { EmbeddedDatabase } = await import('@keywell/embedded-database');
-  const [embedded, kgs, api] = await Promise.all([
+  const [embedded, kgs, api, worker] = await Promise.all([
     needsEmbedded ? EmbeddedDatabase.open(settings.DATA_DIR) : undefined,
     parts.kgs ? import('@keywell/kgs') : undefined,
     parts.api ? import('@keywell/api') : undefined,
+    parts.worker ? import('@keywell/worker') : undefined,
   ]);
 
   const stops: (() => unknown)[] = [() => embedded?.close()];
@@ -36,8 +38,11 @@ export async function serve(parts: Parts): Promise<void> {
       onStop(() => metrics.close());
     }
     await kgs?.startKgs(launch);
-    await api?.startApi(launch);
-    console.log(banner(settings, parts, needsEmbedded));
+    await worker?.startWorker(launch);
+    const running = await api?.startApi(launch);
+    // Only to a person at a terminal: anywhere else it would end up in a log.
+    const signInLink = process.stdout.isTTY && parts.kgs ? await running?.signInLink() : undefined;
+    console.log(banner(settings, parts, needsEmbedded, signInLink));
     await signal;
   } finally {
     setTimeout(giveUp, STOP_WITHIN_MS).unref();
@@ -46,14 +51,20 @@ export async function serve(parts: Parts): Promise<void> {
 }
 
 /** Refuses settings that these parts can't run safely with, and says whether they need the embedded database. */
-function check(settings: Settings, { kgs, api, embedded }: Parts): boolean {
+function check(settings: Settings, { kgs, api, worker, embedded }: Parts): boolean {
   if (api && !settings.BASE_URL && !isLoopback(settings.HOST)) {
     throw new Error(`BASE_URL: is required when HOST is ${settings.HOST}, since short URLs are made from it`);
   }
   if (kgs && settings.KGS_TLS_CERT && api && !settings.KGS_CA) {
     throw new Error("KGS_CA: is required with KGS_TLS_CERT, for the API to trust this process's KGS");
   }
-  const needsEmbedded = !!((kgs && !settings.KGS_DATABASE_URL) || (api && !settings.DATABASE_URL));
+  if (worker && !settings.CLICK_QUEUE_URL)
+    throw new Error('CLICK_QUEUE_URL: is required. Without a queue the API stores its own clicks');
+  const needsEmbedded = !!(
+    (kgs && !settings.KGS_DATABASE_URL) ||
+    (api && !settings.DATABASE_URL) ||
+    (worker && !settings.ANALYTICS_DATABASE_URL)
+  );
   if (kgs && !api && embedded && !needsEmbedded)
     throw new Error("--embedded can't be combined with a database URL");
   if (needsEmbedded && !embedded) {

@@ -12,12 +12,17 @@ export class KeyRpcs implements Rpcs<KeyService> {
   ) {}
 
   async LeaseKeys({ pool, count }: Checked<'LeaseKeys'>, caller: Caller): Promise<LeaseKeysResponse> {
-    await this.access.admit(caller, pool, count);
-    return { keys: await this.leases.lease(caller.name, pool, count) };
+    return {
+      keys: await this.access.admit(caller, pool, count, () => this.leases.lease(caller.name, pool, count)),
+    };
   }
 
   async ClaimKeys(request: Checked<'ClaimKeys'>, caller: Caller): Promise<ClaimKeysResponse> {
-    await this.access.admitClaim(caller, request.pool, request.keys.length);
-    return { results: await this.claims.claim(caller.name, request) };
+    this.access.requireClaiming(caller);
+    return {
+      results: await this.access.admit(caller, request.pool, request.keys.length, () =>
+        this.claims.claim(caller.name, request),
+      ),
+    };
   }
 }

@@ -12,8 +12,9 @@ import { KeyRpcs } from './key-rpcs.js';
 class KgsModule {}
 
 export async function startKgs({ settings, tokens, embedded, onStop }: Launch): Promise<void> {
-  const database = await KgsDatabase.open(kgsSchema, settings.KGS_DATABASE_URL ?? embedded!);
+  const database = new KgsDatabase(kgsSchema, settings.KGS_DATABASE_URL ?? embedded!);
   onStop(() => database.close());
+  await database.open();
   const given = [
     { provide: Settings, useValue: settings },
     { provide: Tokens, useValue: tokens },

@@ -7,14 +7,13 @@ export const host = z
   .max(2_048)
   .transform((text, context) => {
     const parsed = parseHost(text);
-    if (!parsed) context.addIssue(`${JSON.stringify(text)} is not a host name or IP address`);
+    if (!parsed) context.addIssue(`${JSON.stringify(text)} is not a host name or IP address alone`);
     return parsed ?? z.NEVER;
   });
 
 export const feedName = z
   .string()
   .regex(/^[\w-]{1,64}$/, 'A feed is named with 1 to 64 letters, digits, "-" and "_"');
-export const feedFile = z.string('Send the hosts file as the body, with "Content-Type: text/plain"');
 export const newHosts = z.strictObject({ hosts: z.array(host).min(1).max(1_000) });
 export const hostQuery = z.strictObject({
   limit: queryInteger(1, 1_000).default(100),

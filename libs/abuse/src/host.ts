@@ -11,9 +11,11 @@ export function hostOf({ hostname }: URL): string {
   return hostname.slice(0, end);
 }
 
-/** A host as people write one: also as a URL, with `*.` in front, or as a bare IPv6 address. */
+/** A host as people write one: also with a scheme, with `*.` in front, or as a bare IPv6 address. */
 export function parseHost(text: string): string | undefined {
   const bare = text.trim().replace(/^(https?:\/\/)?\*?\.?/i, '');
+  // A page or a number is more likely a mistake than a wish to block what it would come to.
+  if (/@|[/?#].|^\d+$/.test(bare)) return undefined;
   const url = URL.parse(`http://${ipaddr.IPv6.isValid(bare) ? `[${bare}]` : bare}`);
   const host = url && hostOf(url);
   return host && host.length <= 253 && /^([\w-]+(\.[\w-]+)*|\[.*\])$/.test(host) ? host : undefined;

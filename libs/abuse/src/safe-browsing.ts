@@ -34,8 +34,8 @@ export class SafeBrowsing {
   }
 
   /** After an outage or a quota error it is left alone, for twice as long each time. */
-  get isPaused(): boolean {
-    return Date.now() < this.pausedUntil;
+  throwIfPaused(): void {
+    if (Date.now() < this.pausedUntil) throw new Error('Safe Browsing failed a moment ago');
   }
 
   async threatsAmong(urls: string[], signal: AbortSignal): Promise<Set<string>> {
@@ -89,7 +89,7 @@ export class SafeBrowsing {
         },
       );
       const body = await response.text();
-      if (response.status === 400) return undefined;
+      if ([400, 413, 414, 431].includes(response.status)) return undefined;
       if (!response.ok) throw new Error(`Safe Browsing answered ${response.status}`);
       const answer = reply.parse(JSON.parse(body));
       this.failures = 0;

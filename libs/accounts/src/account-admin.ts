@@ -9,10 +9,12 @@ import type {
   AccountPatch,
   AccountQuery,
   CreatedAccount,
+  Me,
   NewAccount,
 } from './account-schemas.js';
 import { issueKey } from './api-keys.js';
 import { Authenticator } from './authenticator.js';
+import type { Caller } from './caller.js';
 
 const DEFAULTS = { suspended: false, requests_per_minute: 100, link_count: 0, stored_bytes: 0 };
 
@@ -35,6 +37,10 @@ export class AccountAdmin {
       });
       return { ...(await read(transaction, account.id)), api_key };
     });
+  }
+
+  async describeCaller(caller: Caller): Promise<Me> {
+    return { ...(await this.get(caller.accountId)), admin: caller.isAdmin, read_only: caller.readOnly };
   }
 
   get(id: number): Promise<Account> {

@@ -35,6 +35,16 @@ export const createdAccount = account.extend({ api_key: z.string().describe('Sho
 export const accountPage = z.object({ accounts: z.array(account), next_cursor: z.string().nullable() });
 export const me = account.extend({ admin: z.boolean(), read_only: z.boolean() });
 
+export const signIn = z.union(
+  [
+    z.strictObject({ token: z.string().trim().max(1_000).describe('An API key or the admin token') }),
+    z.strictObject({
+      ticket: z.string().max(1_000).describe('From the sign-in link that the server printed'),
+    }),
+  ],
+  'Send either a token or a ticket',
+);
+
 export const apiKeyQuery = z.strictObject({ account_id: id.optional() });
 export const newApiKey = z.strictObject({
   name,
@@ -53,6 +63,7 @@ export type AccountQuery = z.output<typeof accountQuery>;
 export type Account = z.output<typeof account>;
 export type CreatedAccount = z.output<typeof createdAccount>;
 export type AccountPage = z.output<typeof accountPage>;
+export type SignIn = z.output<typeof signIn>;
 export type Me = z.output<typeof me>;
 export type ApiKeyQuery = z.output<typeof apiKeyQuery>;
 export type NewApiKey = z.output<typeof newApiKey>;

@@ -6,13 +6,14 @@ import { ApiKeys } from './api-keys.js';
 import { Authenticator } from './authenticator.js';
 import { CreateAccounts1798761600000 } from './migrations/create-accounts.js';
 import { RateLimits } from './rate-limits.js';
+import { Sessions } from './sessions.js';
 
 export const accountsTables = {
   entities: [AccountRecord, ApiKeyRecord],
   migrations: [CreateAccounts1798761600000],
 };
 
-const services = [AccountAdmin, ApiKeys, Authenticator, RateLimits];
+const services = [AccountAdmin, ApiKeys, Authenticator, RateLimits, Sessions];
 
 @Module({ providers: services, exports: services })
 export class AccountsModule {}

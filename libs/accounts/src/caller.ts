@@ -8,10 +8,13 @@ export interface Caller {
   actor: string;
   isAdmin: boolean;
   readOnly: boolean;
+  suspended: boolean;
+  /** Null for the admin. */
+  keyId: number | null;
   requestsPerMinute: number | null;
 }
 
-const unlimited = { readOnly: false, requestsPerMinute: null };
+const unlimited = { readOnly: false, suspended: false, keyId: null, requestsPerMinute: null };
 export const ADMIN: Caller = { ...unlimited, accountId: ADMIN_ACCOUNT, actor: 'admin', isAdmin: true };
 export const ANONYMOUS: Caller = {
   ...unlimited,

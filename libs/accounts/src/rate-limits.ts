@@ -6,7 +6,7 @@ import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import { ANONYMOUS, type Caller } from './caller.js';
 
 const COUNTS = {
-  account: 'requests a minute for this account',
+  account: 'requests a minute for this account (100 links of a batch are one)',
   anonymous: 'anonymous requests a minute from this address',
   creates: 'creates a minute from this address',
   'failed-sign-ins': 'failed sign-ins a minute from this address',
@@ -64,8 +64,10 @@ export class RateLimits {
     }
   }
 
+  /** Throws past the limit, so that a burst which got by the check together is refused too. */
   async countFailedSignIn(ip: string): Promise<void> {
-    await this.counters.consume(`failed-sign-ins:${network(ip)}`);
+    const limit = this.settings.FAILED_SIGN_INS_PER_MINUTE;
+    if (limit > 0) await this.spend('failed-sign-ins', network(ip), limit, 1);
   }
 
   private async spend(
@@ -74,6 +76,14 @@ export class RateLimits {
     limit: number,
     cost: number,
   ): Promise<Allowance> {
+    // Only a batch costs more than 1, and it has paid 1 already. No wait would help this one.
+    if (cost > 1 && cost >= limit) {
+      throw new Refusal(
+        'invalid',
+        'batch_too_large',
+        `links: a batch counts as one request for each 100, so the limit of ${limit} ${COUNTS[name]} allows ${limit * 100}`,
+      );
+    }
     const count = await this.counters.consume(`${name}:${who}`, cost);
     if (count.consumedPoints <= limit) return allowance(name, limit, count);
     // A refused batch doesn't use up what is left for smaller requests.

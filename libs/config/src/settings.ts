@@ -21,6 +21,10 @@ const token = z.string().regex(/^[!-~]{16,}$/, 'must be at least 16 ASCII charac
 
 const list = z.string().transform((text) => text.split(',').map((item) => item.trim()));
 
+const redisUrls = list.pipe(
+  z.array(z.url({ protocol: /^rediss?$/, error: 'must be a redis:// or rediss:// URL' })),
+);
+
 const count = z
   .string()
   .regex(/^\d{1,9}$/, 'must be a whole number')
@@ -50,6 +54,10 @@ const environment = z
 
     DATABASE_URL: databaseUrl.optional(),
     KGS_DATABASE_URL: databaseUrl.optional(),
+    ANALYTICS_DATABASE_URL: databaseUrl.optional(),
+    CLICK_QUEUE_URL: redisUrls.optional(),
+    CLICK_BACKLOG_MB: count.pipe(z.number().min(1)).default(128),
+    GEOIP_PATH: z.string().optional(),
 
     ADMIN_TOKEN: token.optional(),
     KGS_TOKEN: token.optional(),
@@ -102,9 +110,11 @@ const environment = z
     ...env,
     DATA_DIR: resolve(env.DATA_DIR),
     baseUrl: env.BASE_URL ?? new URL(`http://localhost:${env.PORT}`).origin,
+    ownUrl: `http://${reachableHost(env.HOST)}:${env.PORT}`,
     KEYWELL_URL: env.KEYWELL_URL ?? `http://${reachableHost(env.HOST)}:${env.PORT}`,
     KGS_ADDRESS: env.KGS_ADDRESS ?? [`${reachableHost(env.HOST)}:${env.KGS_PORT}`],
     KGS_DATABASE_URL: env.KGS_DATABASE_URL ?? env.DATABASE_URL,
+    ANALYTICS_DATABASE_URL: env.ANALYTICS_DATABASE_URL ?? env.DATABASE_URL,
     kgsClientTls: env.KGS_CA && { ca: env.KGS_CA, cert: env.KGS_CLIENT_CERT, key: env.KGS_CLIENT_KEY },
   }));
 

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { Refusal } from '@keywell/errors';
 import pg from 'pg';
-import type { DataSource } from 'typeorm';
+import type { DataSource, QueryRunner } from 'typeorm';
 import { openSchema, type Schema } from './schema.js';
 import { isOutage, Session } from './session.js';
 
@@ -21,33 +21,36 @@ pg.types.setTypeParser(pg.types.builtins.INT8, Number);
 
 /** One schema, on a PostgreSQL server or the embedded database. Each schema has a subclass to inject. */
 export class Database {
-  constructor(
-    private readonly source: DataSource,
-    private readonly serverPool?: pg.Pool,
-  ) {}
+  private readonly pool: pg.Pool;
+  private readonly isEmbedded: boolean;
+  private source?: Promise<DataSource>;
 
-  /** Connects and migrates. `location` is a server's URL or the embedded database's pool. */
-  static async open<Opened extends Database>(
-    this: new (source: DataSource, serverPool?: pg.Pool) => Opened,
-    schema: Schema,
+  /** `location` is a server's URL or the embedded database's pool. The first use connects and migrates. */
+  constructor(
+    private readonly schema: Schema,
     location: string | pg.Pool,
-  ): Promise<Opened> {
-    if (typeof location !== 'string') return new this(await openSchema(location, schema));
-    const pool = new pg.Pool({
-      connectionString: location,
-      application_name: 'keywell',
-      max: CONNECTIONS,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+  ) {
+    this.isEmbedded = typeof location !== 'string';
+    this.pool =
+      typeof location === 'string'
+        ? new pg.Pool({
+            connectionString: location,
+            application_name: 'keywell',
+            max: CONNECTIONS,
+            connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+          })
+        : location;
+    // The pool discards an idle connection that breaks, and the next use reports the outage.
+    this.pool.on('error', () => undefined);
+  }
+
+  /** For a process that can't start without this database. */
+  async open(): Promise<void> {
+    await this.connect().catch((cause: NodeJS.ErrnoException) => {
+      throw new Error(`Cannot open the database for "${this.schema.name}": ${cause.message || cause.code}`, {
+        cause,
+      });
     });
-    try {
-      const source = await openSchema(pool, schema);
-      dropSilentConnections(pool);
-      return new this(source, pool);
-    } catch (cause) {
-      await pool.end();
-      const { message, code } = cause as NodeJS.ErrnoException;
-      throw new Error(`Cannot open the database for "${schema.name}": ${message || code}`, { cause });
-    }
   }
 
   query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
@@ -55,8 +58,13 @@ export class Database {
   }
 
   async session<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    const runner = this.source.createQueryRunner();
-    await runner.connect().catch((cause: unknown) => Promise.reject(unavailable(cause)));
+    let runner: QueryRunner;
+    try {
+      runner = (await this.connect()).createQueryRunner();
+      await runner.connect();
+    } catch (cause) {
+      throw unavailable(cause);
+    }
     try {
       return await work(new Session(runner));
     } catch (error) {
@@ -70,7 +78,7 @@ export class Database {
   transaction<Result>(work: (transaction: Session) => Promise<Result>): Promise<Result> {
     return this.session(async (session) => {
       try {
-        await session.query(this.serverPool ? BEGIN_ON_SERVER : 'BEGIN');
+        await session.query(this.isEmbedded ? 'BEGIN' : BEGIN_ON_SERVER);
         const result = await work(session);
         await session.query('COMMIT');
         return result;
@@ -83,7 +91,21 @@ export class Database {
   }
 
   async close(): Promise<void> {
-    await this.serverPool?.end();
+    if (!this.isEmbedded) await this.pool.end();
+  }
+
+  private connect(): Promise<DataSource> {
+    return (this.source ??= openSchema(this.pool, this.schema).then(
+      (source) => {
+        // Only now, as a migration may rightly be silent for long.
+        if (!this.isEmbedded) dropSilentConnections(this.pool);
+        return source;
+      },
+      (error: unknown) => {
+        this.source = undefined;
+        throw error;
+      },
+    ));
   }
 }
 

@@ -19,8 +19,8 @@ export async function openSchema(pool: pg.Pool, { name, entities, migrations }: 
     invalidWhereValuesBehavior: { null: 'throw', undefined: 'throw' },
     // TypeORM calls `new driver.Pool()`. Schemas on the embedded database must share its one connection.
     driver: {
-      Pool: function Pool(): pg.Pool {
-        return pool;
+      Pool: function Pool(): object {
+        return { connect: pool.connect.bind(pool), on: () => undefined };
       },
     },
   });

@@ -42,6 +42,12 @@ export class Directory {
     syncToDisk(dirname(this.path));
   }
 
+  /** Stays the same when DATA_DIR is moved, but not in a copy of it, such as a backup that was put back. */
+  get identity(): string {
+    const { ino, birthtimeNs } = fs.fstatSync(this.lock, { bigint: true });
+    return `${ino}-${birthtimeNs}`;
+  }
+
   release(): void {
     fs.closeSync(this.lock);
   }

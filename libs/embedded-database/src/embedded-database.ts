@@ -34,7 +34,9 @@ export class EmbeddedDatabase {
 
   static async open(dataDir: string): Promise<EmbeddedDatabase> {
     const directory = new Directory(dataDir);
-    const thread = new Worker(new URL('postgres-thread.js', import.meta.url), { workerData: directory.path });
+    const thread = new Worker(new URL('postgres-thread.js', import.meta.url), {
+      workerData: { path: directory.path, identity: directory.identity },
+    });
     await new Promise((resolve, reject) => {
       thread.once('message', resolve).once('error', reject);
       thread.once('exit', () => reject(new Error(`Cannot open the embedded database in ${directory.path}`)));

@@ -34,13 +34,15 @@ function die(reason: string): never {
   process.exit(1);
 }
 
+const { path, identity } = workerData as { path: string; identity: string };
+
 const postgres = await PGlite.create({
-  fs: new SyncingFS(workerData as string),
+  fs: new SyncingFS(path),
   extensions: { pg_trgm },
   startParams: [
     // -F turns fsync off. The default method, fdatasync, does nothing under Emscripten.
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
-    ...['-c', 'wal_sync_method=fsync'],
+    ...['-c', 'wal_sync_method=fsync', '-c', `keywell.directory=${identity}`],
   ],
   onStderr: (line) => (/^\S+ \S+ \S+ \[\d+\] (PANIC|FATAL):/.test(line) ? die(line) : false),
 });

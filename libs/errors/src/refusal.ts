@@ -9,7 +9,8 @@ export type RefusalKind =
   | 'exhausted'
   | 'unavailable'
   | 'gone'
-  | 'mismatch';
+  | 'mismatch'
+  | 'too_large';
 
 /** A failure that the caller is told about. Its `code` is stable and its message names the cause. */
 export class Refusal extends Error {

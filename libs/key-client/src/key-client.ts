@@ -1,8 +1,8 @@
-import { Refusal } from '@keywell/errors';
+import { parseInput, Refusal } from '@keywell/errors';
 import {
   keyService,
-  MAX_CLAIM_KEYS,
   MAX_LEASE_KEYS,
+  requests,
   type ClaimKeysResponse,
   type LeaseKeysResponse,
 } from '@keywell/kgs-proto';
@@ -78,9 +78,17 @@ export class KeyClient {
     ).keys;
   }
 
-  async claim(keys: string[], { holder, scope, validateOnly }: ClaimOptions): Promise<ClaimResult[]> {
-    checkCount('The number of keys', keys.length, MAX_CLAIM_KEYS);
-    const request = { pool: this.pool, keys, holder, scope, validate_only: validateOnly };
+  async claim(
+    keys: string[],
+    { holder, scope = '', validateOnly = false }: ClaimOptions,
+  ): Promise<ClaimResult[]> {
+    const request = parseInput(requests.ClaimKeys, {
+      pool: this.pool,
+      keys,
+      holder,
+      scope,
+      validate_only: validateOnly,
+    });
     const { results } = await this.replicas.call<ClaimKeysResponse>(
       keyService.ClaimKeys!,
       request,

@@ -1,7 +1,8 @@
 import { Client, connectivityState, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
 import type { MethodDefinition } from '@grpc/proto-loader';
-import { Refusal } from '@keywell/errors';
+import { parseInput, Refusal } from '@keywell/errors';
 import { fromStatus } from '@keywell/kgs-proto';
+import { z } from 'zod';
 
 export interface ConnectionOptions {
   /** `host:port` of each replica, as an array or separated by commas. */
@@ -11,6 +12,17 @@ export interface ConnectionOptions {
   tls?: { ca?: Buffer; cert?: Buffer; key?: Buffer };
 }
 
+const connection = z.object({
+  address: z.preprocess(
+    (given) => (typeof given === 'string' ? given.split(',') : given),
+    z.array(z.string().trim().min(1)).min(1),
+  ),
+  token: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, 'must be ASCII with no spaces'),
+});
+
 const SHUN_MS = 5_000;
 
 const CHANNEL_OPTIONS = {
@@ -19,6 +31,8 @@ const CHANNEL_OPTIONS = {
   'grpc.max_reconnect_backoff_ms': 1_000,
   'grpc.keepalive_time_ms': 10_000,
   'grpc.keepalive_timeout_ms': 10_000,
+  // A full lease of the longest keys is over the default of 4 MB.
+  'grpc.max_receive_message_length': 16 * 2 ** 20,
   'grpc.enable_channelz': 0,
   'grpc.enable_retries': 0,
   // Or an http_proxy meant for other traffic would be sent the token.
@@ -40,17 +54,14 @@ export class Replicas {
   private isClosed = false;
   private readonly metadata = new Metadata();
 
-  constructor({ address, token, tls }: ConnectionOptions) {
+  constructor({ tls, ...options }: ConnectionOptions) {
+    const { address, token } = parseInput(connection, options);
     const security = tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure();
-    this.replicas = (Array.isArray(address) ? address : address.split(','))
-      .map((each) => each.trim())
-      .map((each) => ({
-        address: each,
-        client: new Client(each, security, CHANNEL_OPTIONS),
-        shunnedUntil: 0,
-      }));
-    if (this.replicas.length === 0)
-      throw new Refusal('invalid', 'address_missing', 'address: name at least one KGS');
+    this.replicas = address.map((each) => ({
+      address: each,
+      client: new Client(each, security, CHANNEL_OPTIONS),
+      shunnedUntil: 0,
+    }));
     // Clients that start together would otherwise all begin with the first replica.
     this.replicas.push(...this.replicas.splice(0, Math.floor(Math.random() * this.replicas.length)));
     this.metadata.set('authorization', `Bearer ${token}`);

@@ -37,7 +37,7 @@ export const requests = {
   CreatePool: z.object({
     name,
     alphabet: z.string().max(100).default(''),
-    length: z.int().min(1),
+    length: z.int().min(1).max(100),
     ...poolSettings,
   }),
   GetPool: z.object({ pool }),

@@ -13,6 +13,7 @@ const CODES: Record<RefusalKind, status> = {
   exhausted: status.RESOURCE_EXHAUSTED,
   unavailable: status.UNAVAILABLE,
   gone: status.NOT_FOUND,
+  too_large: status.INVALID_ARGUMENT,
   mismatch: status.FAILED_PRECONDITION,
 };
 
@@ -44,6 +45,8 @@ export function fromStatus(error: ServiceError, address: string): Refusal {
   const details = encoded ? Status.deserialize(encoded as Buffer).details : [];
   const [info, retry] = [ERROR_INFO, RETRY_INFO].map((wanted) => details.find(({ type }) => type === wanted));
   const kind = (Object.keys(CODES) as RefusalKind[]).find((candidate) => CODES[candidate] === error.code);
+  if (!info && kind === 'exhausted')
+    return new Refusal('invalid', 'request_too_large', error.details, { cause: error });
   if (!info || !kind) {
     const message = `The KGS at ${address} is not available (${status[error.code]}: ${error.details.trim()})`;
     return new Refusal('unavailable', 'kgs_unavailable', message, { cause: error });

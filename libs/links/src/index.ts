@@ -1,3 +1,4 @@
+export { AliasClaims } from './creating/alias-claims.js';
 export { Shortener } from './creating/shortener.js';
 export { DomainAdmin } from './domains/domain-admin.js';
 export * as domainSchemas from './domains/domain-schemas.js';
@@ -9,6 +10,8 @@ export { LinkEditor } from './managing/link-editor.js';
 export { LinkFinder, type LinkName } from './managing/link-finder.js';
 export { LinkHistory } from './managing/link-history.js';
 export { LinkLister } from './managing/link-lister.js';
+export { LinkStats } from './managing/link-stats.js';
+export { CacheWarmer } from './redirecting/cache-warmer.js';
 export { ChangeFeed } from './redirecting/change-feed.js';
 export { Redirects, temporarily, type Answer } from './redirecting/redirects.js';
 export { BlocklistEnforcer } from './takedowns/blocklist-enforcer.js';

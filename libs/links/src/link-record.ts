@@ -42,6 +42,10 @@ export function keyOf({ code, domain_id }: LinkKey): string {
   return `${domain_id}/${code}`;
 }
 
+export function parseKey(key: string): LinkKey {
+  return { code: key.slice(key.indexOf('/') + 1), domain_id: parseInt(key) };
+}
+
 export function stateOf(link: LinkRecord, now = Date.now()): LinkState {
   if (link.deleted_at) return 'deleted';
   if (link.disabled || link.takedown) return 'disabled';

@@ -1,3 +1,4 @@
+import { statsSchemas } from '@keywell/clicks';
 import { plainText, queryInteger, timestamp } from '@keywell/errors';
 import { z } from 'zod';
 
@@ -14,15 +15,29 @@ const domain = plainText(300).describe('The host of a short domain. The default 
 const redirectStatus = z.literal([301, 302, 307, 308]);
 const state = z.enum(['active', 'scheduled', 'expired', 'disabled', 'deleted']);
 
+const meta = z.preprocess(
+  (value, context) => {
+    // Zod would drop it without a word.
+    if (Object.hasOwn(value ?? {}, '__proto__')) context.addIssue("can't have an entry named __proto__");
+    return value;
+  },
+  z
+    .record(plainText(64).min(1), plainText(500), {
+      error: ({ code }) => (code === 'invalid_key' ? 'a name must be 1 to 64 characters' : undefined),
+    })
+    .refine(
+      (entries) => Object.keys(entries).length <= MAX_META_ENTRIES,
+      `can have ${MAX_META_ENTRIES} entries`,
+    )
+    .meta({ maxProperties: MAX_META_ENTRIES }),
+);
+
 const fields = z
   .strictObject({
     long_url: url,
     title: orNone(plainText(500)),
     tags: z.array(tag).max(20).nullable(),
-    meta: z
-      .record(plainText(64).min(1), plainText(500))
-      .refine((meta) => Object.keys(meta).length <= MAX_META_ENTRIES, `can have ${MAX_META_ENTRIES} entries`)
-      .nullable(),
+    meta: meta.nullable(),
     starts_at: orNone(timestamp),
     expires_at: orNone(timestamp),
     expired_url: orNone(url).describe('Where visitors go after expires_at, instead of a 410'),
@@ -55,17 +70,18 @@ export const idempotencyKey = plainText(255).min(1).optional();
 export const linkPatch = fields.extend({ disabled: z.boolean().optional() });
 export const domainQuery = z.strictObject({ domain: domain.optional() });
 
-const dayOrTime = z.union(
-  [z.iso.date().transform((day) => new Date(day)), timestamp],
-  'must be a date, or a date and time with its zone',
-);
+const dayOrTime = (daysLater: number): z.ZodType<Date, string> =>
+  z.union(
+    [z.iso.date().transform((day) => new Date(Date.parse(day) + daysLater * 86_400_000)), timestamp],
+    'must be a date, or a date and time with its zone',
+  );
 export const linkFilter = z.strictObject({
   search: plainText(2_048).optional().describe('Part of a code, or in any letter case of a URL or title'),
   tag: tag.optional(),
   domain: plainText(300).optional(),
   state: state.optional().describe('All but deleted, if left out'),
-  from: dayOrTime.optional().describe('Created at or after'),
-  to: dayOrTime.optional().describe('Created before'),
+  from: dayOrTime(0).optional().describe('The first UTC day of creation, or a time'),
+  to: dayOrTime(1).optional().describe('The last UTC day of creation, or a time'),
   account_id: queryInteger(1).optional().describe("For the admin, who otherwise sees every account's links"),
 });
 export const linkQuery = linkFilter.extend({
@@ -105,9 +121,22 @@ export const link = z
       .nullable()
       .describe('Who disabled it, if not its owner'),
     version: z.int(),
+    clicks: z.int().nullable().describe("By people, ever. null while they can't be read"),
   })
   .meta({ id: 'Link' });
 export const linkPage = z.object({ links: z.array(link), next_cursor: z.string().nullable() });
+
+export const linkStatsQuery = statsSchemas.statsQuery.extend(domainQuery.shape);
+export const accountStatsQuery = statsSchemas.statsQuery.extend({
+  account_id: queryInteger(1).optional().describe("For the admin. The caller's own account otherwise"),
+});
+export const accountStats = statsSchemas.stats.extend({
+  top_links: z.array(
+    link
+      .pick({ short_url: true, short_code: true, domain: true, long_url: true, title: true })
+      .extend({ clicks: z.int() }),
+  ),
+});
 
 const values = z.record(z.string(), z.unknown());
 export const history = z.object({
@@ -135,4 +164,7 @@ export type HistoryQuery = z.output<typeof historyQuery>;
 export type QrQuery = z.output<typeof qrQuery>;
 export type Link = z.output<typeof link>;
 export type LinkPage = z.output<typeof linkPage>;
+export type LinkStatsQuery = z.output<typeof linkStatsQuery>;
+export type AccountStatsQuery = z.output<typeof accountStatsQuery>;
+export type AccountStats = z.output<typeof accountStats>;
 export type History = z.output<typeof history>;

@@ -88,7 +88,10 @@ export class LinkStore {
       differing('tags').map(([before]) => before),
     );
     await changeTags(transaction, TAG, results(differing('tags')));
-    await this.queueForCheck(transaction, results(differing('long_url', 'expired_url')));
+    const exposed = results(differing('long_url', 'expired_url', 'takedown')).filter(
+      ({ takedown }) => !takedown,
+    );
+    await this.queueForCheck(transaction, exposed);
     const reworded = results(differing('long_url', 'title'));
     if (reworded.length > 0) {
       await transaction.query(`WITH given AS (SELECT * FROM ${GIVEN}) ${QUEUE_FOR_SEARCH}`, [

@@ -1,5 +1,6 @@
 import { AbuseModule, abuseTables } from '@keywell/abuse';
 import { accountsTables } from '@keywell/accounts';
+import { ClicksModule } from '@keywell/clicks';
 import type { Schema } from '@keywell/database';
 import { Module } from '@nestjs/common';
 import { AliasClaims } from './creating/alias-claims.js';
@@ -17,8 +18,10 @@ import { LinkEditor } from './managing/link-editor.js';
 import { LinkFinder } from './managing/link-finder.js';
 import { LinkHistory } from './managing/link-history.js';
 import { LinkLister } from './managing/link-lister.js';
+import { LinkStats } from './managing/link-stats.js';
 import { SearchIndexer } from './managing/search-indexer.js';
 import { CreateLinks1798761600002 } from './migrations/create-links.js';
+import { CacheWarmer } from './redirecting/cache-warmer.js';
 import { ChangeFeed } from './redirecting/change-feed.js';
 import { LinkCache } from './redirecting/link-cache.js';
 import { Redirects } from './redirecting/redirects.js';
@@ -33,6 +36,7 @@ export const linksSchema: Schema = {
 
 const services = [
   Shortener,
+  AliasClaims,
   Redirects,
   LinkFinder,
   LinkLister,
@@ -43,9 +47,10 @@ const services = [
   BlocklistEnforcer,
   KeySources,
   ChangeFeed,
+  CacheWarmer,
+  LinkStats,
 ];
 const internals = [
-  AliasClaims,
   LinkWriter,
   ReceiptPruner,
   LinkStore,
@@ -55,5 +60,5 @@ const internals = [
   ReputationChecks,
 ];
 
-@Module({ imports: [AbuseModule], providers: [...services, ...internals], exports: services })
+@Module({ imports: [AbuseModule, ClicksModule], providers: [...services, ...internals], exports: services })
 export class LinksModule {}

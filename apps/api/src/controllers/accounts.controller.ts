@@ -10,12 +10,8 @@ export class AccountsController {
 
   @Get('me')
   @Route('read', "The caller's account, with its usage and limits", { reply: schemas.me })
-  async me(@Who() caller: Caller): Promise<schemas.Me> {
-    return {
-      ...(await this.accounts.get(caller.accountId)),
-      admin: caller.isAdmin,
-      read_only: caller.readOnly,
-    };
+  me(@Who() caller: Caller): Promise<schemas.Me> {
+    return this.accounts.describeCaller(caller);
   }
 
   @Post('admin/accounts')

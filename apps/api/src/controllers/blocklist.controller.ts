@@ -1,8 +1,13 @@
+import { text } from 'node:stream/consumers';
 import { Blocklist, blocklistSchemas as schemas } from '@keywell/abuse';
 import { BlocklistEnforcer } from '@keywell/links';
-import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
-import { ApiConsumes, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query, Req } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import { Route } from '../http/route.js';
+import { upTo } from '../http/upload.js';
+
+const MAX_FEED_BYTES = 32 * 2 ** 20;
 
 @ApiTags('Blocked hosts')
 @Controller('api/admin')
@@ -33,15 +38,15 @@ export class BlocklistController {
   }
 
   @Put('blocklist-feeds/:name')
-  @ApiConsumes('text/plain')
   @Route('admin', "Replace a feed's hosts with those of a hosts file", {
     reply: schemas.feedChange,
-    bodyLimit: 32 * 2 ** 20,
+    takesFile: true,
   })
-  loadFeed(
+  async loadFeed(
     @Param('name', { schema: schemas.feedName }) name: string,
-    @Body({ schema: schemas.feedFile }) file: string,
+    @Req() request: FastifyRequest,
   ): Promise<schemas.FeedChange> {
+    const file = await text(upTo(MAX_FEED_BYTES, request));
     return this.enforcer.after(this.blocklist.loadFeed(name, file));
   }
 

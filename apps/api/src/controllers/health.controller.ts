@@ -1,4 +1,5 @@
-import { ChangeFeed, KeySources } from '@keywell/links';
+import { Refusal } from '@keywell/errors';
+import { CacheWarmer, ChangeFeed, KeySources } from '@keywell/links';
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
@@ -13,6 +14,7 @@ export class HealthController {
   constructor(
     private readonly changes: ChangeFeed,
     private readonly keys: KeySources,
+    private readonly warmer: CacheWarmer,
   ) {}
 
   @Get('healthz')
@@ -25,6 +27,8 @@ export class HealthController {
   @Get('readyz')
   @Route('public', 'Whether the instance should get traffic, and what it can do', { reply: readiness })
   ready(): z.output<typeof readiness> {
+    if (!this.warmer.isDone)
+      throw new Refusal('unavailable', 'warming', 'The instance is loading its most clicked links');
     const parts = { database: this.changes.isCurrent, keys: this.keys.buffered > 0 };
     return { status: parts.database && parts.keys ? 'ok' : 'degraded', ...parts };
   }

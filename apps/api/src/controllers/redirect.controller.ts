@@ -1,8 +1,10 @@
+import { ClickRecorder } from '@keywell/clicks';
 import { Refusal } from '@keywell/errors';
 import { Domains, Redirects, temporarily, type Answer } from '@keywell/links';
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { CONSOLE_PATH } from '../http/console.js';
 import { problemOf } from '../http/problem.js';
 import { Route } from '../http/route.js';
 
@@ -25,6 +27,7 @@ export class RedirectController {
   constructor(
     private readonly domains: Domains,
     private readonly redirects: Redirects,
+    private readonly clicks: ClickRecorder,
   ) {}
 
   @Get(':code')
@@ -42,10 +45,10 @@ export class RedirectController {
 
   @Get()
   @ApiExcludeEndpoint()
-  @Route('public', "Go to the domain's own target")
+  @Route('public', "Go to the domain's own target, or else to the console")
   root(@Req() request: Visit, @Res() reply: FastifyReply): void {
     const { root_url } = this.domains.ofHostHeader(request.headers.host);
-    this.send(request, reply, root_url ? temporarily(root_url) : 'unknown');
+    this.send(request, reply, temporarily(root_url ?? `${CONSOLE_PATH}/`));
   }
 
   // Written straight to Node's response: these few headers need none of Fastify's work on them.
@@ -66,6 +69,7 @@ export class RedirectController {
         '0',
       ])
       .end();
+    if (answer.target) this.clicks.record(answer.target.key, answer.target.accountId, request.raw);
   }
 }
 

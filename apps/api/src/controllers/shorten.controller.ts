@@ -1,7 +1,7 @@
 import type { Caller } from '@keywell/accounts';
 import { parseInput, Refusal } from '@keywell/errors';
-import { linkSchemas as schemas, Shortener } from '@keywell/links';
-import { Body, Controller, createParamDecorator, Post, Req, Res } from '@nestjs/common';
+import { AliasClaims, linkSchemas as schemas, Shortener } from '@keywell/links';
+import { Body, Controller, createParamDecorator, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiHeader, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -14,6 +14,8 @@ const LINKS_PER_REQUEST = 100;
 const results = z.object({
   results: z.array(z.union([z.object({ link: schemas.link }), z.object({ error: problem })])),
 });
+
+const availability = z.object({ available: z.boolean(), problem: problem.optional() });
 
 const IdempotencyKey = createParamDecorator((_data, context) =>
   parseInput(
@@ -34,6 +36,7 @@ export class ShortenController {
   constructor(
     private readonly shortener: Shortener,
     private readonly gate: Gate,
+    private readonly aliases: AliasClaims,
   ) {}
 
   @Post(['api/shorten', 'shorten'])
@@ -44,6 +47,17 @@ export class ShortenController {
     @IdempotencyKey() key?: string,
   ): Promise<schemas.Link> {
     return this.shortener.shorten(caller, link, key);
+  }
+
+  @Get('api/aliases/:alias')
+  @Route('write', 'Tell whether the caller could have an alias, without claiming it', { reply: availability })
+  async check(
+    @Who() caller: Caller,
+    @Param('alias') alias: string,
+    @Query({ schema: schemas.domainQuery }) { domain }: schemas.DomainQuery,
+  ): Promise<z.output<typeof availability>> {
+    const refusal = await this.aliases.check(caller, alias, domain);
+    return refusal ? { available: false, problem: problemOf(refusal) } : { available: true };
   }
 
   @Post('api/shorten/batch')

@@ -1,7 +1,7 @@
 import type { Settings } from '@keywell/config';
 import { Refusal } from '@keywell/errors';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import { errorCodes, type FastifyInstance, type FastifyReply } from 'fastify';
 import { sendProblem } from './problem.js';
 
 const BODY_LIMIT = 64 * 1_024;
@@ -22,8 +22,11 @@ export function createAdapter(settings: Settings): FastifyAdapter {
   });
   const server: FastifyInstance = adapter.getInstance();
   server.removeAllContentTypeParsers();
-  server.addContentTypeParser<Buffer>('text/plain', { parseAs: 'buffer' }, (_request, body, done) =>
-    done(null, body.toString()),
+  // A route that takes a file reads it as a stream, whatever the client calls it.
+  server.addContentTypeParser('*', (request, body, done) =>
+    request.routeOptions.config.takesFile
+      ? done(null, body)
+      : done(new errorCodes.FST_ERR_CTP_INVALID_MEDIA_TYPE()),
   );
   server.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (_request, body, done) => {
     try {

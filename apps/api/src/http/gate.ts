@@ -1,10 +1,19 @@
-import { ANONYMOUS, Authenticator, RateLimits, type Caller } from '@keywell/accounts';
+import {
+  accountSuspended,
+  ANONYMOUS,
+  Authenticator,
+  RateLimits,
+  Sessions,
+  type Caller,
+} from '@keywell/accounts';
 import { readBearer, Settings } from '@keywell/config';
 import { Refusal } from '@keywell/errors';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { CONSOLE_PATH } from './console.js';
 import { DOCS_PATH } from './openapi.js';
 import { showAllowance } from './rate-limit-headers.js';
+import { readSession } from './session-cookie.js';
 
 /** `create` is `write` under the limit on creates, and `shorten` is `create` that may be open to anyone. */
 export type Access = 'public' | 'read' | 'write' | 'create' | 'shorten' | 'admin';
@@ -16,6 +25,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     access?: Access;
     bodyLimit?: number;
+    takesFile?: boolean;
   }
 }
 
@@ -29,15 +39,27 @@ export class Gate {
     @Inject(Settings) private readonly settings: Settings,
     private readonly authenticator: Authenticator,
     private readonly limits: RateLimits,
+    private readonly sessions: Sessions,
   ) {}
 
   guard(server: FastifyInstance): void {
     server.decorateRequest('caller');
     server.addHook('onRoute', (route) => {
-      const { access, bodyLimit } = route.config ?? {};
-      if (access === 'public' || route.url.startsWith(DOCS_PATH) || route.method === 'OPTIONS') return;
+      const { access, bodyLimit, takesFile } = route.config ?? {};
+      if (
+        access === 'public' ||
+        [DOCS_PATH, CONSOLE_PATH].some((path) => route.url.startsWith(path)) ||
+        route.method === 'OPTIONS'
+      )
+        return;
       if (!access) throw new Error(`${route.url} does not say who may call it`);
       route.bodyLimit = bodyLimit;
+      // Hides the type from Fastify, which would otherwise parse a JSON file whole.
+      if (takesFile)
+        route.preParsing = (request, _reply, body, done) => {
+          request.raw.headers['content-type'] = 'application/octet-stream';
+          done(null, body);
+        };
       route.onRequest = (request, reply) => this.admit(access, request, reply);
     });
   }
@@ -54,15 +76,22 @@ export class Gate {
     if (allowance) showAllowance(reply, allowance);
   }
 
-  private async admit(access: Access, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+  private identify(access: Access, request: FastifyRequest): Caller | Promise<Caller> {
     const { authorization } = request.headers;
-    const isAnonymous = authorization === undefined && access === 'shorten' && this.settings.ALLOW_ANONYMOUS;
-    const caller = isAnonymous
-      ? ANONYMOUS
-      : await this.authenticator.authenticate(readBearer(authorization), request.ip);
+    if (authorization === undefined) {
+      const session = readSession(request, this.settings);
+      if (session) return this.sessions.callerOf(session, request.ip);
+      if (access === 'shorten' && this.settings.ALLOW_ANONYMOUS) return ANONYMOUS;
+    }
+    return this.authenticator.authenticate(readBearer(authorization), request.ip);
+  }
+
+  private async admit(access: Access, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const caller = await this.identify(access, request);
     request.caller = caller;
     if (caller.isAdmin) return;
     await this.charge(request, reply, 1);
+    if (caller.suspended) throw accountSuspended();
     if (access === 'admin')
       throw new Refusal('forbidden', 'admin_only', 'Only the admin token may call this');
     if (access !== 'read' && caller.readOnly)

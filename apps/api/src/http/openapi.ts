@@ -23,7 +23,10 @@ function describe(app: INestApplication): OpenAPIObject {
     .setVersion(version)
     .addBearerAuth({ type: 'http', bearerFormat: 'API key or admin token' })
     .build();
-  const document = SwaggerModule.createDocument(app, config);
+  const document = SwaggerModule.createDocument(app, config, {
+    operationIdFactory: (controller, method) =>
+      `${controller.replace('Controller', '')}_${method}`.replace(/\[(\d)\]/, '_$1'),
+  });
   Object.assign(document.components!.schemas!, {
     Problem: z.toJSONSchema(z.object(problem.shape), { target: 'openapi-3.0' }),
   });

@@ -16,6 +16,7 @@ const STATUSES: Record<RefusalKind, number> = {
   wrong_state: 409,
   exhausted: 409,
   gone: 410,
+  too_large: 413,
   mismatch: 422,
   unavailable: 503,
 };

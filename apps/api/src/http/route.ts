@@ -1,7 +1,14 @@
 import { parseInput } from '@keywell/errors';
 import { applyDecorators, createParamDecorator, HttpCode, type PipeTransform } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
-import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import {
+  ApiBearerAuth,
+  ApiBody,
+  ApiConsumes,
+  ApiExtension,
+  ApiOperation,
+  ApiResponse,
+} from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import type { Access } from './gate.js';
@@ -14,18 +21,23 @@ interface RouteOptions {
   produces?: string[];
   status?: number;
   bodyLimit?: number;
+  /** The body is a file of any type, which the handler gets as a stream. */
+  takesFile?: boolean;
 }
 
 /** Declares who may call a route, for the Gate, and what it does and answers, for the OpenAPI document. */
 export function Route(access: Access, summary: string, options: RouteOptions = {}): MethodDecorator {
-  const { reply, produces, bodyLimit, status = (reply ?? produces) ? 200 : 204 } = options;
+  const { reply, produces, bodyLimit, takesFile, status = (reply ?? produces) ? 200 : 204 } = options;
   const content =
     produces && Object.fromEntries(produces.map((type) => [type, { schema: { type: 'string' } }]));
   const failure = {
     'application/problem+json': { schema: { $ref: `#/components/schemas/${problem.meta()!.id}` } },
   };
   return applyDecorators(
-    RouteConfig({ access, bodyLimit }),
+    RouteConfig({ access, bodyLimit, takesFile }),
+    ...(takesFile
+      ? [ApiConsumes('application/octet-stream'), ApiBody({ schema: { type: 'string', format: 'binary' } })]
+      : []),
     HttpCode(status),
     ApiOperation({ summary }),
     ApiExtension('x-access', access),

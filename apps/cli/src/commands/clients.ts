@@ -23,9 +23,12 @@ export function addClientCommands(program: Command): void {
       table(list.clients, 'name', 'pools', 'may_claim', 'keys_per_minute', 'revoked'),
     ),
   );
-  clientCommand(clients, 'rotate <name>', "replace a client's token. It keeps its claims").action(
-    async (name: string, options: Output) =>
-      print(options, await callAdmin('RotateClientToken', { name }), withToken),
+  clientCommand(
+    clients,
+    'rotate <name>',
+    "replace a client's token, also a revoked one. It keeps its claims",
+  ).action(async (name: string, options: Output) =>
+    print(options, await callAdmin('RotateClientToken', { name }), withToken),
   );
   clientCommand(clients, 'revoke <name>', "end a client's token").action(
     async (name: string, options: Output) =>

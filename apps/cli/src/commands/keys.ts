@@ -100,6 +100,7 @@ async function leaseToFile(client: KeyClient, count: number, path: string): Prom
 }
 
 async function* batches(client: KeyClient, count: number): AsyncGenerator<string[]> {
+  if (count === 0) throw new Error('count: must be at least 1');
   let leased = 0;
   try {
     do {

@@ -10,7 +10,12 @@ interface LinkOptions extends Output {
   tag?: string[];
 }
 
-export const linkPath = (code: string): string => `/api/links/${encodeURIComponent(code)}`;
+export function linkPath(code: string): string {
+  if (code !== '' && !code.includes('/')) return `/api/links/${encodeURIComponent(code)}`;
+  throw new Error(
+    "code: must be a link's code, which is the last part of its short URL. --domain names a second domain",
+  );
+}
 
 export function addLinkCommands(program: Command): void {
   withFields(clientCommand(program, 'shorten <url>', 'shorten a URL and print the short one'))
@@ -38,7 +43,9 @@ export function addLinkCommands(program: Command): void {
       print(
         options,
         page,
-        () => table(page.links, 'short_url', 'state', 'created_at', 'long_url') + more(page.next_cursor),
+        () =>
+          table(page.links, 'short_url', 'state', 'clicks', 'created_at', 'long_url') +
+          more(page.next_cursor),
       );
     },
   );
@@ -96,8 +103,12 @@ export function addLinkCommands(program: Command): void {
 function withFields(command: Command): Command {
   return command
     .option('--title <text>', 'a title')
-    .option('--tag <tag>', 'a tag. Repeat for more', repeated)
-    .option('--meta <name=value>', 'an entry of meta. Repeat for more', metaEntry)
+    .option('--tag <tag>', 'a tag. Repeat for more: together they replace any it had', repeated)
+    .option(
+      '--meta <name=value>',
+      'an entry of meta. Repeat for more: together they replace any it had',
+      metaEntry,
+    )
     .option('--starts-at <time>', 'when it begins to work, such as 2030-01-31T12:00:00Z')
     .option('--expires-at <time>', 'when it stops working')
     .option('--expired-url <url>', 'where visitors go after that')
@@ -111,8 +122,8 @@ export function withFilters(command: Command): Command {
     .option('--tag <tag>', 'only with this tag')
     .option('--domain <host>', 'only on this short domain')
     .option('--state <state>', 'active, scheduled, expired, disabled or deleted')
-    .option('--from <date>', 'created at or after')
-    .option('--to <date>', 'created before')
+    .option('--from <date>', 'the first UTC day of creation, or a time')
+    .option('--to <date>', 'the last UTC day of creation, or a time')
     .option('--account-id <id>', "for the admin: only this account's", wholeNumber);
 }
 

@@ -8,8 +8,8 @@ async function serve(parts: Parts): Promise<void> {
 export function addServerCommands(program: Command): void {
   program
     .command('start')
-    .description('run the KGS and the URL API, on the embedded database unless DATABASE_URL is set')
-    .action(() => serve({ kgs: true, api: true, embedded: true }));
+    .description('run everything in one process, on the embedded database unless DATABASE_URL is set')
+    .action(() => serve({ kgs: true, api: true, worker: !!process.env.CLICK_QUEUE_URL, embedded: true }));
 
   program
     .command('kgs')
@@ -21,4 +21,9 @@ export function addServerCommands(program: Command): void {
     .command('api')
     .description('run the URL API, on DATABASE_URL')
     .action(() => serve({ api: true }));
+
+  program
+    .command('worker')
+    .description('store the clicks that come through CLICK_QUEUE_URL')
+    .action(() => serve({ worker: true }));
 }

@@ -25,5 +25,16 @@ export class CreateAccounts1798761600000 extends ForwardMigration {
       created_at timestamptz NOT NULL DEFAULT now(),
       revoked_at timestamptz
     );
-    CREATE INDEX api_keys_by_account ON links.api_keys (account_id);`;
+    CREATE INDEX api_keys_by_account ON links.api_keys (account_id);
+
+    -- A browser that is signed in, or a ticket that signs one in once. Each stands on an API key, or on the
+    -- admin token as it was: admin_proof is a hash of that and the session's own token.
+    CREATE TABLE links.sessions (
+      token_hash  text PRIMARY KEY,
+      is_ticket   boolean NOT NULL,
+      api_key_id  integer REFERENCES links.api_keys,
+      admin_proof text,
+      expires_at  timestamptz NOT NULL
+    );
+    CREATE INDEX sessions_by_expiry ON links.sessions (expires_at);`;
 }

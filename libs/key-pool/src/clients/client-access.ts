@@ -23,6 +23,8 @@ const CHARGE = `
   SELECT greatest(ceil(extract(epoch FROM minute_ends_at - now())), 1)::integer AS wait
   FROM kgs.clients WHERE name = $1 AND NOT EXISTS (SELECT FROM charged)`;
 
+const REFUND = 'UPDATE kgs.clients SET minute_keys = greatest(minute_keys - $2, 0) WHERE name = $1';
+
 /** Decides who a token belongs to, and what they may do. */
 @Injectable()
 export class ClientAccess {
@@ -54,24 +56,37 @@ export class ClientAccess {
     throw new Refusal('forbidden', 'admin_only', 'Only the admin token may call this');
   }
 
-  async admitClaim(caller: Caller, pool: string, keys: number): Promise<void> {
-    if (!caller.may_claim)
-      throw new Refusal('forbidden', 'claim_forbidden', `Client "${caller.name}" may not claim keys`);
-    await this.admit(caller, pool, keys);
+  requireClaiming({ name, may_claim }: Caller): void {
+    if (!may_claim) throw new Refusal('forbidden', 'claim_forbidden', `Client "${name}" may not claim keys`);
   }
 
-  /** Lets the caller have this many keys of the pool, and counts them against its rate. */
-  async admit({ name, pools, keys_per_minute: limit }: Caller, pool: string, keys: number): Promise<void> {
-    if (pools && !pools.includes(pool)) {
-      throw new Refusal('forbidden', 'pool_forbidden', `Client "${name}" may not use pool "${pool}"`);
+  /** Runs `work` if the caller may have this many keys of the pool, and counts them against its rate. */
+  admit<Result>(caller: Caller, pool: string, keys: number, work: () => Promise<Result>): Promise<Result> {
+    if (caller.pools && !caller.pools.includes(pool)) {
+      throw new Refusal('forbidden', 'pool_forbidden', `Client "${caller.name}" may not use pool "${pool}"`);
     }
-    if (limit === 0) return;
+    return caller.keys_per_minute === 0 ? work() : this.withinRate(caller, keys, work);
+  }
+
+  private async withinRate<Result>(
+    { name, keys_per_minute: limit }: Caller,
+    keys: number,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const [refused] = await this.database.query<{ wait: number }>(CHARGE, [name, keys, limit]);
-    if (!refused) return;
-    const message = `${keys} more would take client "${name}" past its limit of ${limit} keys a minute`;
-    throw new Refusal('exhausted', 'rate_limited', message, {
-      retryAfterSeconds: keys > limit ? undefined : refused.wait,
-    });
+    if (refused) {
+      const message = `${keys} more would take client "${name}" past its limit of ${limit} keys a minute`;
+      throw new Refusal('exhausted', 'rate_limited', message, {
+        retryAfterSeconds: keys > limit ? undefined : refused.wait,
+      });
+    }
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Refusal && error.kind !== 'unavailable')
+        await this.database.query(REFUND, [name, keys]);
+      throw error;
+    }
   }
 
   private async find(token_hash: string): Promise<Caller> {

@@ -30,9 +30,13 @@ function checkCharacters(characters: string): string {
     throw new Refusal('invalid', 'alphabet_invalid', `alphabet: ${message}`);
   };
   // Taken as characters, "base64" would make a pool of six for good.
-  if (/^(base|crockford|digit|hex)s?[\d_-]*(url)?$/i.test(characters)) {
+  if (
+    /^(base|crockford|digit|hex|numeric|number|alnum|lower|upper|binary|octal|decimal)s?[\d_-]*(url)?$|a-[fz]|0-9/i.test(
+      characters,
+    )
+  ) {
     refuse(
-      `"${characters}" is not a known name. Use ${[...NAMED.keys()].join(', ')} or the characters themselves`,
+      `"${characters}" is not a known name, and ranges are not expanded. Use ${[...NAMED.keys()].join(', ')} or the characters themselves`,
     );
   }
   const foreign = /[^!-~]/u.exec(characters);

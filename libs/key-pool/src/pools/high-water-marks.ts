@@ -22,6 +22,11 @@ export class HighWaterMarks implements OnApplicationShutdown {
     this.folder = createDataDir(settings.DATA_DIR, 'marks');
   }
 
+  /** The pools that this replica has served. */
+  get poolIds(): string[] {
+    return fs.readdirSync(this.folder);
+  }
+
   read(poolId: string): Promise<number> {
     return this.locked(poolId, (_fd, mark) => mark);
   }

@@ -43,15 +43,16 @@ export class KeyInspector {
       if (claims.length > 0) return { state: 'KEY_STATE_CLAIMED', claims };
 
       const [reserved] = await areReserved(session, [key]);
-      if (reserved || (number !== null && space.drops(key))) return only('KEY_STATE_RESERVED');
+      if (number !== null && space.drops(key)) return only('KEY_STATE_RESERVED');
 
       const [use] = await session.query<{ passed: boolean | null; client: string | null; leased_at: Date }>(
         FIND_LEASE,
         [id, number],
       );
+      if (!use?.client && reserved) return only('KEY_STATE_RESERVED');
       if (!use?.client) return only(use?.passed ? 'KEY_STATE_SKIPPED' : 'KEY_STATE_NEVER_ISSUED');
       return {
-        ...only('KEY_STATE_LEASED'),
+        ...only(reserved ? 'KEY_STATE_RESERVED' : 'KEY_STATE_LEASED'),
         lease: { client: use.client, leased_at: use.leased_at.toISOString() },
       };
     });

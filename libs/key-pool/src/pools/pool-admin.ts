@@ -10,7 +10,7 @@ import { PoolLock } from './pool-lock.js';
 import { PoolRecord } from './pool-record.js';
 import { poolExhausted, poolNotFound } from './pool-refusals.js';
 import { describePool } from './pool-status.js';
-import { LINEAGE, skipAhead } from './time-travel.js';
+import { LINEAGE, randomMargin, skipAhead } from './time-travel.js';
 
 const DEFAULT_HIGH_MARK = 1_000_000;
 /** A smaller skip could well fall short of what a lost history leased, so it is never a default. */
@@ -64,7 +64,7 @@ export class PoolAdmin implements OnModuleInit {
     const status = await this.lock.hold(await this.catalog.get(name), async (transaction, pool) => {
       const left = pool.capacity - pool.leased_to;
       if (count > left) throw poolExhausted(name, `${left} keys left to skip`, count);
-      await skipAhead(transaction, pool, count);
+      await skipAhead(transaction, pool, pool.paused_by ? randomMargin(count) : count);
       pool.paused_by = null;
       return describePool(pool);
     });

@@ -1,6 +1,7 @@
 import { KgsDatabase } from '@keywell/database';
 import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
-import { Injectable } from '@nestjs/common';
+import { log } from '@keywell/telemetry';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { reportPool } from '../metrics.js';
 import { HighWaterMarks } from './high-water-marks.js';
 import { PoolLock } from './pool-lock.js';
@@ -14,7 +15,7 @@ const SWEEP_BLOCKS = 500;
 
 /** Looks after every pool between requests. Each replica runs one, and none is the leader. */
 @Injectable()
-export class PoolKeeper extends BackgroundService {
+export class PoolKeeper extends BackgroundService implements OnModuleInit {
   protected readonly job = new BackgroundJob('Refilling pools', ROUND_MS, () => this.visitPools());
   /** The pools that fell below their low mark and have yet to reach the high one. */
   private readonly filling = new Set<string>();
@@ -26,6 +27,18 @@ export class PoolKeeper extends BackgroundService {
     private readonly refills: Refills,
   ) {
     super();
+  }
+
+  /** A pool that was created again has a new secret, and so nothing keeps it from the old one's keys. */
+  async onModuleInit(): Promise<void> {
+    const sql =
+      'SELECT mark FROM unnest($1::text[]) AS mark WHERE mark NOT IN (SELECT id::text FROM kgs.pools)';
+    for (const { mark } of await this.database.query<{ mark: string }>(sql, [this.marks.poolIds])) {
+      log.warn(
+        `The database has lost a pool that this replica served. A new pool of the same alphabet and length can repeat ` +
+          `its keys by chance. Restore the database, or delete DATA_DIR/marks/${mark} to end this warning`,
+      );
+    }
   }
 
   private async visitPools(): Promise<void> {

@@ -17,7 +17,8 @@ export function poolPaused({ name, paused_by }: Pick<PoolRecord, 'name' | 'pause
   return new Refusal(
     'wrong_state',
     'pool_paused',
-    `Pool "${name}" is paused because ${paused_by}, so it could repeat keys. Choose an N above the number of ` +
-      `keys leased since the data was copied, then run: keywell pools skip N --pool ${name}`,
+    `Pool "${name}" is paused because ${paused_by}, so it could repeat keys. Choose an N of many times the keys ` +
+      'used since the data was copied, with any that were skipped and 1,000 for each client, replica and restart. ' +
+      `To skip a random N to 2N and resume, run: keywell pools skip N --pool ${name}`,
   );
 }

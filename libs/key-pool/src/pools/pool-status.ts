@@ -5,6 +5,8 @@ import { poolPaused } from './pool-refusals.js';
 const RATE_WINDOW_SECONDS = 3_600;
 const DAY_SECONDS = 86_400;
 const WARN_AT_SHARE = 0.9;
+/** A new pool's first blocks are no trend. */
+const TREND_FROM_SHARE = 0.01;
 const WARN_WITHIN_DAYS = 30;
 
 const secondsSince = (time: Date): number => Math.max(Date.now() - time.getTime(), 0) / 1_000;
@@ -52,7 +54,7 @@ function judge(
   if (used_share >= WARN_AT_SHARE) {
     return ['POOL_STATE_NEARLY_EXHAUSTED', `Pool "${pool.name}" has only ${remaining} keys left. ${next}`];
   }
-  if (seconds_until_exhausted < WARN_WITHIN_DAYS * DAY_SECONDS) {
+  if (used_share >= TREND_FROM_SHARE && seconds_until_exhausted < WARN_WITHIN_DAYS * DAY_SECONDS) {
     const warning = `At its present rate, pool "${pool.name}" runs out within ${WARN_WITHIN_DAYS} days.`;
     return ['POOL_STATE_NEARLY_EXHAUSTED', `${warning} ${next}`];
   }

@@ -6,7 +6,7 @@ import type { PoolRecord } from './pool-record.js';
 
 export const LINEAGE = lineageOf('kgs.pools');
 
-/** `mark` must have been read before the row, or another replica's lease would look like a step back. */
+/** `mark` must not be newer than the row, or a later lease would look like a step back. */
 export function signOfTimeTravel(pool: PoolRecord, lineage: string, mark: number): string | undefined {
   if (pool.lineage !== lineage) return 'its database was restored or failed over';
   if (pool.leased_to < mark) return 'its database has forgotten leases that a replica remembers';
@@ -20,10 +20,13 @@ export async function recover(
   mark: number,
   sign: string,
 ): Promise<void> {
-  // At random, so that two restores of one backup are unlikely to resume at the same key.
-  const margin = Math.floor(pool.restore_skip * (1 + Math.random()));
-  await skipAhead(transaction, pool, Math.max(mark - pool.leased_to, 0) + margin);
+  await skipAhead(transaction, pool, Math.max(mark - pool.leased_to, 0) + randomMargin(pool.restore_skip));
   if (pool.restore_skip === 0) pool.paused_by = sign;
+}
+
+/** One to two times `keys`, so that two restores of one backup are unlikely to resume near each other. */
+export function randomMargin(keys: number): number {
+  return Math.floor(keys * (1 + Math.random()));
 }
 
 /** The skipped blocks may be many, so PoolKeeper deletes them later. */

@@ -1,12 +1,14 @@
-import { Quotas } from '@keywell/accounts';
+import { Quotas, type Caller } from '@keywell/accounts';
 import { LinksDatabase } from '@keywell/database';
-import { Refusal } from '@keywell/errors';
+import { attempt, Refusal } from '@keywell/errors';
 import type { ClaimResult } from '@keywell/key-client';
 import { Batcher } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
+import { parseAlias } from '../alias.js';
 import { Domains } from '../domains/domains.js';
 import type { LinkRecord } from '../link-record.js';
 import { aliasTaken } from '../link-refusals.js';
+import { findLinks } from '../link-sql.js';
 import { Admission } from './admission.js';
 import { KeySources } from './key-sources.js';
 import { draftsOf, isDraft, ORDER_LIMITS, type Order } from './order.js';
@@ -36,6 +38,20 @@ export class AliasClaims {
 
   claim(order: Order): Promise<void> {
     return this.batcher.add(order);
+  }
+
+  /** Why the caller could not have this alias, if there is a reason. It claims nothing. */
+  async check({ accountId }: Caller, text: string, domainName?: string): Promise<Refusal | undefined> {
+    await this.domains.learn([domainName]);
+    const domain = this.domains.named(domainName);
+    const code = attempt(() => parseAlias(text));
+    if (code instanceof Refusal) return code;
+    const [existing] = await this.database.session((session) =>
+      findLinks(session, [{ code, domain_id: domain.id }]),
+    );
+    if (existing) return aliasTaken(code);
+    const [result] = await this.keys.claim(domain, [code], { holder: String(accountId), validateOnly: true });
+    return result!.outcome === 'granted' ? undefined : refusalOf(result!);
   }
 
   // A claim is for good, so it is made only for a link that would be stored as things stand.

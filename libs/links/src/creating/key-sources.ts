@@ -1,6 +1,7 @@
 import { Settings, Tokens } from '@keywell/config';
 import { Refusal } from '@keywell/errors';
 import { KeyClient, type ClaimOptions, type ClaimResult } from '@keywell/key-client';
+import { log } from '@keywell/telemetry';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import type { Domain } from '../domains/domain-schemas.js';
@@ -31,6 +32,9 @@ export class KeySources implements OnApplicationBootstrap, OnApplicationShutdown
 
   onApplicationBootstrap(): void {
     this.clientOf(null).prefetch();
+    this.checkPool(this.settings.KEY_POOL).catch((err: unknown) =>
+      log.warn({ err }, 'KEY_POOL has no keys for the API yet'),
+    );
   }
 
   onApplicationShutdown(): void {
@@ -74,6 +78,6 @@ export class KeySources implements OnApplicationBootstrap, OnApplicationShutdown
 // Whatever the KGS refused, the fault is not the REST caller's, and its address is none of their business.
 function unavailable(cause: unknown): never {
   const { code, retryAfterSeconds } = cause as Refusal;
-  const message = `No codes can be had from the key service just now (${code})`;
+  const message = `No codes can be had from the key service (${code})`;
   throw new Refusal('unavailable', 'keys_unavailable', message, { cause, retryAfterSeconds });
 }

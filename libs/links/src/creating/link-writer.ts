@@ -64,7 +64,9 @@ export class LinkWriter {
       if (earlier) return earlier;
       const outcomes = order.items.map((item) => {
         const decision = isDraft(item) ? admission.decide(item) : item;
-        return decision instanceof Refusal ? decision : this.views.of(decision);
+        return decision instanceof Refusal
+          ? decision
+          : this.views.of(decision, isDraft(item) && decision === item.link ? 0 : null);
       });
       receipts.issue(order, outcomes);
       return outcomes;

@@ -7,6 +7,7 @@ import { Domains } from '../domains/domains.js';
 import { applyFields } from '../link-fields.js';
 import type { LinkRecord } from '../link-record.js';
 import { newLink, type Link, type NewLink } from '../link-schemas.js';
+import { LinkViews } from '../link-views.js';
 import { AliasClaims } from './alias-claims.js';
 import { KeySources } from './key-sources.js';
 import { LinkWriter } from './link-writer.js';
@@ -23,6 +24,7 @@ export class Shortener {
     private readonly keys: KeySources,
     private readonly aliases: AliasClaims,
     private readonly writer: LinkWriter,
+    private readonly views: LinkViews,
   ) {}
 
   async shorten(caller: Caller, request: NewLink, idempotencyKey?: string): Promise<Link> {
@@ -34,7 +36,7 @@ export class Shortener {
 
   shortenMany(caller: Caller, bodies: unknown[], idempotencyKey?: string): Promise<Outcome[]> {
     const requests = bodies.map((body) => attempt(() => parseInput(newLink, body)));
-    return this.place(caller, requests, receiptFor(idempotencyKey, bodies));
+    return this.place(caller, requests, receiptFor(idempotencyKey, requests));
   }
 
   private async place(
@@ -55,7 +57,8 @@ export class Shortener {
 
     await this.assignKeys(drafts.filter(({ isAlias }) => !isAlias));
     if (drafts.some(({ isAlias }) => isAlias)) await this.aliases.claim(order);
-    return this.writer.write(order);
+    const outcomes = await this.writer.write(order);
+    return drafts.some(({ reuseExisting }) => reuseExisting) ? this.views.withClicks(outcomes) : outcomes;
   }
 
   private draft(caller: Caller, request: NewLink, now: Date): Draft {
@@ -109,6 +112,7 @@ function blankLink({ accountId, actor }: Caller, domainId: number, now: Date): L
   };
 }
 
+/** `body` is as it was parsed, so the order of its fields makes no difference. */
 function receiptFor(key: string | undefined, body: unknown): Order['receipt'] {
   return key === undefined ? undefined : { key, requestHash: hash('sha256', JSON.stringify(body), 'base64') };
 }

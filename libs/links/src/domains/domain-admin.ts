@@ -21,7 +21,11 @@ export class DomainAdmin {
 
   async add({ host: name, ...settings }: NewDomain): Promise<Domain> {
     const url = parseOrigin(name);
-    if (!url || url.href !== `${url.origin}/` || !/^[\w-]+(\.[\w-]+)*$/.test(hostOf(url))) {
+    if (
+      !url ||
+      url.href !== `${url.origin}/` ||
+      !/^([\w-]{1,63}\.){1,20}[a-z][\w-]{0,62}$/.test(hostOf(url))
+    ) {
       throw new Refusal(
         'invalid',
         'domain_invalid',

@@ -98,7 +98,12 @@ export class Domains implements OnModuleInit {
     });
     this.byId = new Map(domains.map((domain) => [domain.id, domain]));
     this.byHost = new Map(domains.map((domain) => [domain.host, domain]));
-    this.sites = new Set(domains.map(({ base_url }) => siteOf(new URL(base_url))));
+    // A visit is routed by its host alone, and one to this instance's own address is for the default domain.
+    const origins = [this.settings.ownUrl, ...domains.map(({ base_url }) => base_url)];
+    this.sites = new Set([
+      ...origins.map((origin) => siteOf(new URL(origin))),
+      ...records.flatMap(({ host }) => host ?? []),
+    ]);
   }
 }
 

@@ -75,13 +75,14 @@ export class LinkEditor {
   }
 }
 
-/** An admin who disables another account's link takes it down, and one who enables it lifts any takedown. */
-function setDisabled(caller: Caller, link: LinkRecord, disabled: boolean): void {
-  if (disabled && link.account_id !== caller.accountId) link.takedown = 'admin';
-  else link.disabled = disabled;
-  if (disabled) return;
-  if (link.takedown === 'reputation') link.reputation_waived = true;
-  link.takedown = null;
+/** The admin's switch is the takedown. Lifting one leaves the owner's switch as it was. */
+function setDisabled({ isAdmin }: Caller, link: LinkRecord, disabled: boolean): void {
+  if (!isAdmin || (!disabled && !link.takedown)) link.disabled = disabled;
+  else if (disabled) link.takedown = 'admin';
+  else {
+    if (link.takedown === 'reputation') link.reputation_waived = true;
+    link.takedown = null;
+  }
 }
 
 function usageOf(link: LinkRecord): { links: number; bytes: number } {

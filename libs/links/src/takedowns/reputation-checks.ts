@@ -60,7 +60,8 @@ export class ReputationChecks extends BackgroundService {
     if (clicked.length > 0) await this.database.query(QUEUE_CLICKED, columnsOf(clicked, 'code', 'domain_id'));
     this.clicked = this.clicked.slice(clicked.length);
 
-    while (this.isOn && !this.safeBrowsing.isPaused && !signal.aborted) {
+    while (this.isOn && !signal.aborted) {
+      this.safeBrowsing.throwIfPaused();
       const claim = new Date(Date.now() + 120_000);
       const keys = await this.database.query<LinkKey>(CLAIM, [claim]);
       if (keys.length === 0) return;
