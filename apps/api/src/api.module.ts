@@ -2,6 +2,7 @@ import { AbuseModule } from '@keywell/abuse';
 import { AccountsModule } from '@keywell/accounts';
 import { ClicksModule } from '@keywell/clicks';
 import { LinksModule } from '@keywell/links';
+import { TransferModule } from '@keywell/transfer';
 import { Module } from '@nestjs/common';
 import { AccountsController } from './controllers/accounts.controller.js';
 import { ApiKeysController } from './controllers/api-keys.controller.js';
@@ -16,15 +17,17 @@ import { ReservedWordsController } from './controllers/reserved-words.controller
 import { SessionController } from './controllers/session.controller.js';
 import { ShortenController } from './controllers/shorten.controller.js';
 import { StatsController } from './controllers/stats.controller.js';
+import { TransferController } from './controllers/transfer.controller.js';
 import { Gate } from './http/gate.js';
 import { KgsAdmin } from './kgs-admin.js';
 
 @Module({
-  imports: [AccountsModule, AbuseModule, ClicksModule, LinksModule],
+  imports: [AccountsModule, AbuseModule, ClicksModule, LinksModule, TransferModule],
   controllers: [
     ShortenController,
     LinksController,
     StatsController,
+    TransferController,
     AccountsController,
     ApiKeysController,
     SessionController,

@@ -9,6 +9,7 @@ import { addLinkCommands } from './commands/links.js';
 import { addPoolCommands } from './commands/pools.js';
 import { addServerCommands } from './commands/servers.js';
 import { addStatsCommand } from './commands/stats.js';
+import { addTransferCommands } from './commands/transfer.js';
 import { addWordCommands } from './commands/words.js';
 
 const { version, description } = createRequire(import.meta.url)('keywell/package.json') as Record<
@@ -27,6 +28,7 @@ addWordCommands(program);
 addClientCommands(program);
 addLinkCommands(program.commandsGroup('Links, from the API at KEYWELL_URL:'));
 addStatsCommand(program);
+addTransferCommands(program);
 addAccountCommands(program);
 addDomainCommands(program);
 addBlocklistCommands(program);

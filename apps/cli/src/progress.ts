@@ -2,7 +2,7 @@
 export async function withProgress<Result>(
   total: number,
   unit: string,
-  work: (report: (done: number) => void) => Promise<Result>,
+  work: (report: (done: number) => void, say: (line: string) => void) => Promise<Result>,
 ): Promise<Result> {
   const { SingleBar } = (await import('cli-progress')).default;
   const bar = new SingleBar({
@@ -17,9 +17,11 @@ export async function withProgress<Result>(
     // Without this it turns the terminal's line wrapping off, and Ctrl-C would leave it so.
     linewrap: true,
   });
+  // The bar is drawn again below the line.
+  const say = (line: string): void => console.error(process.stderr.isTTY ? `\r\x1b[K${line}` : line);
   bar.start(total, 0);
   try {
-    return await work((done) => bar.update(Math.min(done, total)));
+    return await work((done) => bar.update(Math.min(done, total)), say);
   } finally {
     bar.stop();
   }

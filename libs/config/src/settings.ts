@@ -80,6 +80,8 @@ const environment = z
     ANONYMOUS_PER_MINUTE: count.default(10),
     FAILED_SIGN_INS_PER_MINUTE: count.default(20),
     CREATES_PER_IP_PER_MINUTE: count.default(0),
+    ARCHIVE_AFTER_DAYS: count.pipe(z.number().min(1).max(36_500)).optional(),
+    PURGE_AFTER_DAYS: count.pipe(z.number().min(1).max(36_500)).optional(),
     SAFE_BROWSING_KEY: z.string().optional(),
     SAFE_BROWSING_URL: origin.default('https://safebrowsing.googleapis.com'),
 

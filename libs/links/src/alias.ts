@@ -23,6 +23,17 @@ export function parseAlias(text: string): string {
   return alias;
 }
 
+/** A code that worked elsewhere need only fit in one segment of a path. */
+export function parseImportedCode(text: string): string {
+  const code = text.normalize('NFC');
+  if (couldBeCode(code) && !/\/|^\.\.?$/.test(code)) return code;
+  throw new Refusal(
+    'invalid',
+    'code_invalid',
+    `code: ${JSON.stringify(text.slice(0, 100))} does not fit in one segment of a path`,
+  );
+}
+
 /** Whether any link could have this code, which spares the database from being asked about the rest. */
 export function couldBeCode(text: string): boolean {
   return /^[^\p{Cc}\p{Cs}]{1,256}$/u.test(text);

@@ -1,8 +1,39 @@
 import { hostOf } from '@keywell/abuse';
+import type { Caller } from '@keywell/accounts';
 import { Refusal } from '@keywell/errors';
 import type { Domains } from './domains/domains.js';
 import type { LinkRecord } from './link-record.js';
 import type { LinkFields } from './link-schemas.js';
+
+export function blankLink({ accountId, actor }: Caller, domainId: number, now: Date): LinkRecord {
+  return {
+    code: '',
+    domain_id: domainId,
+    account_id: accountId,
+    version: 1,
+    created_at: now,
+    created_by: actor,
+    long_url: '',
+    host: '',
+    redirect_status: 302,
+    forward_query: false,
+    starts_at: null,
+    expires_at: null,
+    expired_url: null,
+    expired_host: null,
+    title: null,
+    tags: null,
+    meta: null,
+    disabled: false,
+    takedown: null,
+    reputation_waived: null,
+    deleted_at: null,
+    archived: null,
+    imported_at: null,
+    imported_clicks: null,
+    import_key: null,
+  };
+}
 
 /** Sets the fields that a request has, on a new link or an edited one. Null clears a field. */
 export function applyFields(link: LinkRecord, fields: LinkFields, domains: Domains): void {

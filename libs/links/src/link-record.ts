@@ -14,6 +14,7 @@ export class LinkRecord {
   @Column('timestamptz') created_at!: Date;
   @Column('text') created_by!: string;
 
+  /** Empty once purged. */
   @Column('text') long_url!: string;
   @Column('text') host!: string;
   @Column('smallint') redirect_status!: RedirectStatus;
@@ -33,6 +34,13 @@ export class LinkRecord {
   /** An admin overruled a reputation check of these destinations. */
   @Column('boolean', { nullable: true }) reputation_waived!: true | null;
   @Column('timestamptz', { nullable: true }) deleted_at!: Date | null;
+  @Column('boolean', { nullable: true }) archived!: true | null;
+
+  @Column('timestamptz', { nullable: true }) imported_at!: Date | null;
+  /** The clicks that it had at its old provider. */
+  @Column('bigint', { nullable: true }) imported_clicks!: number | null;
+  /** Stands for the row of a file that had no code, so that importing it again finds this link. */
+  @Column('text', { nullable: true }) import_key!: string | null;
 }
 
 export type LinkKey = Pick<LinkRecord, 'code' | 'domain_id'>;
@@ -65,9 +73,13 @@ export const IN_STATE: Record<LinkState, string> = {
   active: `${ENABLED} AND ${UNEXPIRED} AND (starts_at IS NULL OR starts_at <= now())`,
 };
 
-/** What a link counts for in its account's quota of stored bytes. */
-export function bytesOf({ code, long_url, expired_url, title, tags, meta }: LinkRecord): number {
+/** What a link counts for in its account's quotas. */
+export function usageOf({ code, long_url, expired_url, title, tags, meta, deleted_at }: LinkRecord): {
+  links: number;
+  bytes: number;
+} {
+  if (deleted_at) return { links: 0, bytes: 0 };
   const text =
     code + (title ?? '') + (tags?.join('') ?? '') + (meta ? Object.entries(meta).flat().join('') : '');
-  return long_url.length + (expired_url?.length ?? 0) + Buffer.byteLength(text);
+  return { links: 1, bytes: long_url.length + (expired_url?.length ?? 0) + Buffer.byteLength(text) };
 }

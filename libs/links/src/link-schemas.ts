@@ -32,7 +32,7 @@ const meta = z.preprocess(
     .meta({ maxProperties: MAX_META_ENTRIES }),
 );
 
-const fields = z
+export const fields = z
   .strictObject({
     long_url: url,
     title: orNone(plainText(500)),
@@ -67,7 +67,10 @@ export const newLinks = z.strictObject({
 });
 
 export const idempotencyKey = plainText(255).min(1).optional();
-export const linkPatch = fields.extend({ disabled: z.boolean().optional() });
+export const linkPatch = fields.extend({
+  disabled: z.boolean().optional(),
+  archived: z.boolean().optional(),
+});
 export const domainQuery = z.strictObject({ domain: domain.optional() });
 
 const dayOrTime = (daysLater: number): z.ZodType<Date, string> =>
@@ -80,6 +83,12 @@ export const linkFilter = z.strictObject({
   tag: tag.optional(),
   domain: plainText(300).optional(),
   state: state.optional().describe('All but deleted, if left out'),
+  archived: z
+    .stringbool()
+    .optional()
+    .describe(
+      'Only archived links, or only the others. A list has the others and an export has both, if left out',
+    ),
   from: dayOrTime(0).optional().describe('The first UTC day of creation, or a time'),
   to: dayOrTime(1).optional().describe('The last UTC day of creation, or a time'),
   account_id: queryInteger(1).optional().describe("For the admin, who otherwise sees every account's links"),
@@ -120,6 +129,7 @@ export const link = z
       .enum(['admin', 'blocklist', 'reputation'])
       .nullable()
       .describe('Who disabled it, if not its owner'),
+    archived: z.boolean(),
     version: z.int(),
     clicks: z.int().nullable().describe("By people, ever. null while they can't be read"),
   })
@@ -138,12 +148,22 @@ export const accountStats = statsSchemas.stats.extend({
   ),
 });
 
+export const retention = z.strictObject({
+  action: z.enum(['archive', 'purge']),
+  days: z
+    .int()
+    .min(0)
+    .max(36_500)
+    .describe('Without a click, to archive. Since the deletion or expiry, to purge'),
+  dry_run: z.boolean().default(false),
+});
+
 const values = z.record(z.string(), z.unknown());
 export const history = z.object({
   changes: z.array(
     z.object({
       version: z.int(),
-      action: z.enum(['created', 'edited', 'deleted']),
+      action: z.enum(['created', 'edited', 'deleted', 'purged']),
       actor: z.string(),
       changed_at: time,
       before: values,
@@ -167,4 +187,5 @@ export type LinkPage = z.output<typeof linkPage>;
 export type LinkStatsQuery = z.output<typeof linkStatsQuery>;
 export type AccountStatsQuery = z.output<typeof accountStatsQuery>;
 export type AccountStats = z.output<typeof accountStats>;
+export type RetentionRequest = z.output<typeof retention>;
 export type History = z.output<typeof history>;

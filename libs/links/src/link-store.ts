@@ -8,7 +8,7 @@ import { LinkCache } from './redirecting/link-cache.js';
 /** The fields that a link's history shows. */
 const TRACKED = [
   ...(['long_url', 'title', 'tags', 'meta', 'starts_at', 'expires_at', 'expired_url'] as const),
-  ...(['redirect_status', 'forward_query', 'disabled', 'takedown', 'deleted_at'] as const),
+  ...(['redirect_status', 'forward_query', 'disabled', 'takedown', 'deleted_at', 'archived'] as const),
 ];
 const CHANGEABLE = [...TRACKED, 'host', 'expired_host', 'reputation_waived', 'version'];
 
@@ -92,7 +92,7 @@ export class LinkStore {
       ({ takedown }) => !takedown,
     );
     await this.queueForCheck(transaction, exposed);
-    const reworded = results(differing('long_url', 'title'));
+    const reworded = results(differing('long_url', 'title', 'archived'));
     if (reworded.length > 0) {
       await transaction.query(`WITH given AS (SELECT * FROM ${GIVEN}) ${QUEUE_FOR_SEARCH}`, [
         JSON.stringify(reworded),
@@ -111,11 +111,12 @@ function differs([before, after]: Revision, field: keyof LinkRecord): boolean {
 }
 
 function logEntry(actor: string, revision: Revision): object {
+  const { code, domain_id, version, long_url } = revision[1];
+  if (long_url === '') return { code, domain_id, version, actor, before: {}, after: { purged: true } };
   const fields = TRACKED.filter((field) => differs(revision, field));
   const [before, after] = revision.map((link) =>
     Object.fromEntries(fields.map((field) => [field, link[field]])),
   );
-  const { code, domain_id, version } = revision[1];
   return { code, domain_id, version, actor, before, after };
 }
 

@@ -1,9 +1,11 @@
 import { ClickTotals } from '@keywell/clicks';
+import { LinksDatabase } from '@keywell/database';
 import { within } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
 import { Domains } from './domains/domains.js';
 import { keyOf, stateOf, type LinkRecord } from './link-record.js';
 import type { Link } from './link-schemas.js';
+import { findLinks } from './link-sql.js';
 
 /** Links can be managed while the store of clicks is away. */
 const CLICKS_WITHIN_MS = 2_000;
@@ -12,29 +14,35 @@ const CLICKS_WITHIN_MS = 2_000;
 @Injectable()
 export class LinkViews {
   constructor(
+    private readonly database: LinksDatabase,
     private readonly domains: Domains,
     private readonly totals: ClickTotals,
   ) {}
 
   async ofStored(links: LinkRecord[]): Promise<Link[]> {
+    if (links.length === 0) return [];
     await this.domains.learn(links.map(({ domain_id }) => domain_id));
-    return this.withClicks(links.map((link) => this.of(link, null)));
+    const clicks = await within(CLICKS_WITHIN_MS, this.totals.of(links.map(keyOf))).catch(() => undefined);
+    return links.map((link, i) => this.of(link, clicks?.[i] ?? null));
   }
 
-  /** Fills in the clicks that are not known yet, which no transaction on links may wait for. */
+  /** Fills in the clicks of reused links, which the transaction that found them could not wait for. */
   async withClicks<Item extends Link | Error>(items: Item[]): Promise<Item[]> {
-    const links = items.filter(
+    const reused = items.filter(
       (item): item is Item & Link => !(item instanceof Error) && item.clicks === null,
     );
-    if (links.length === 0) return items;
-    const keys = links.map(({ short_code, domain }) =>
-      keyOf({ code: short_code, domain_id: this.domains.named(domain).id }),
+    if (reused.length === 0) return items;
+    const keys = reused.map(({ short_code, domain }) => ({
+      code: short_code,
+      domain_id: this.domains.named(domain).id,
+    }));
+    const counted = await this.ofStored(await this.database.session((session) => findLinks(session, keys)));
+    const clicks = new Map(counted.map((link) => [link.short_url, link.clicks]));
+    return items.map((item) =>
+      item instanceof Error || item.clicks !== null
+        ? item
+        : { ...item, clicks: clicks.get(item.short_url) ?? null },
     );
-    const clicks = await within(CLICKS_WITHIN_MS, this.totals.of(keys)).catch(() => undefined);
-    const counted = new Map<Item, Item>(
-      links.map((link, i) => [link, { ...link, clicks: clicks?.[i] ?? null }]),
-    );
-    return items.map((item) => counted.get(item) ?? item);
   }
 
   of(link: LinkRecord, clicks: number | null): Link {
@@ -57,8 +65,9 @@ export class LinkViews {
       forward_query: link.forward_query,
       disabled: link.disabled || link.takedown !== null,
       takedown: link.takedown,
+      archived: link.archived === true,
       version: link.version,
-      clicks,
+      clicks: clicks === null ? null : clicks + (link.imported_clicks ?? 0),
     };
   }
 }

@@ -5,6 +5,7 @@ import type { Schema } from '@keywell/database';
 import { Module } from '@nestjs/common';
 import { AliasClaims } from './creating/alias-claims.js';
 import { KeySources } from './creating/key-sources.js';
+import { LinkImporter } from './creating/link-importer.js';
 import { LinkWriter } from './creating/link-writer.js';
 import { ReceiptPruner } from './creating/receipts.js';
 import { Shortener } from './creating/shortener.js';
@@ -19,6 +20,7 @@ import { LinkFinder } from './managing/link-finder.js';
 import { LinkHistory } from './managing/link-history.js';
 import { LinkLister } from './managing/link-lister.js';
 import { LinkStats } from './managing/link-stats.js';
+import { Retention } from './managing/retention.js';
 import { SearchIndexer } from './managing/search-indexer.js';
 import { CreateLinks1798761600002 } from './migrations/create-links.js';
 import { CacheWarmer } from './redirecting/cache-warmer.js';
@@ -36,6 +38,8 @@ export const linksSchema: Schema = {
 
 const services = [
   Shortener,
+  LinkImporter,
+  Retention,
   AliasClaims,
   Redirects,
   LinkFinder,

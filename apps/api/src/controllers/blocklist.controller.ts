@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { Blocklist, blocklistSchemas as schemas } from '@keywell/abuse';
 import { BlocklistEnforcer } from '@keywell/links';
-import { Body, Controller, Delete, Get, Param, Post, Put, Query, Req } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Param, Post, Put, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply } from 'fastify';
 import { Route } from '../http/route.js';
 import { upTo } from '../http/upload.js';
 
@@ -44,9 +44,9 @@ export class BlocklistController {
   })
   async loadFeed(
     @Param('name', { schema: schemas.feedName }) name: string,
-    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<schemas.FeedChange> {
-    const file = await text(upTo(MAX_FEED_BYTES, request));
+    const file = await text(upTo(MAX_FEED_BYTES, reply));
     return this.enforcer.after(this.blocklist.loadFeed(name, file));
   }
 

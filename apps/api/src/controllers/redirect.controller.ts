@@ -1,7 +1,7 @@
 import { ClickRecorder } from '@keywell/clicks';
 import { Refusal } from '@keywell/errors';
 import { Domains, Redirects, temporarily, type Answer } from '@keywell/links';
-import { Controller, Get, Req, Res } from '@nestjs/common';
+import { Controller, Get, NotFoundException, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiParam, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE_PATH } from '../http/console.js';
@@ -49,6 +49,18 @@ export class RedirectController {
   root(@Req() request: Visit, @Res() reply: FastifyReply): void {
     const { root_url } = this.domains.ofHostHeader(request.headers.host);
     this.send(request, reply, temporarily(root_url ?? `${CONSOLE_PATH}/`));
+  }
+
+  @Get(':first/*')
+  @ApiExcludeEndpoint()
+  @Route('public', 'A longer path, which only an old provider can have a link at')
+  deep(@Req() request: Visit, @Res() reply: FastifyReply): void {
+    if (request.url.startsWith('/api/')) throw new NotFoundException();
+    this.send(
+      request,
+      reply,
+      this.redirects.unknown(this.domains.ofHostHeader(request.headers.host), request.url),
+    );
   }
 
   // Written straight to Node's response: these few headers need none of Fastify's work on them.

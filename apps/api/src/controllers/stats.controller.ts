@@ -1,9 +1,9 @@
 import type { Caller } from '@keywell/accounts';
 import { statsSchemas } from '@keywell/clicks';
 import { linkSchemas as schemas, LinkStats } from '@keywell/links';
+import { toCsv } from '@keywell/transfer';
 import { Controller, Get, Param, Query, StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { stringify } from 'csv-stringify/sync';
 import { Route, Who } from '../http/route.js';
 
 type Stats = statsSchemas.Stats & Partial<schemas.AccountStats>;
@@ -49,7 +49,7 @@ function inFormat(stats: Stats, { format, bots }: statsSchemas.StatsQuery): Stat
     ),
     ...(stats.top_links ?? []).map(({ short_url, clicks }) => topRow('top_links', short_url, clicks)),
   ];
-  return new StreamableFile(Buffer.from(stringify(rows, { escape_formulas: true })), {
+  return new StreamableFile(Buffer.from(toCsv(rows)), {
     type: 'text/csv; charset=utf-8',
   });
 }

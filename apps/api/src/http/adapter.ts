@@ -12,7 +12,8 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 export function createAdapter(settings: Settings): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_LIMIT,
-    requestTimeout: 60_000,
+    // Long enough for the largest import.
+    requestTimeout: 600_000,
     trustProxy: settings.TRUSTED_PROXIES,
     skipMiddie: true,
     // A request on a connection that is being drained is still answered.

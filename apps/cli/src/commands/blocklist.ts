@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import type { blocklistSchemas } from '@keywell/abuse';
 import type { Command } from 'commander';
 import { clientCommand, fieldsOf, type Output } from '../command.js';
@@ -34,10 +35,7 @@ export function addBlocklistCommands(program: Command): void {
     'load <feed> <file>',
     "replace a named feed's hosts with those of a hosts file",
   ).action(async (feed: string, path: string, options: Output) =>
-    print(
-      options,
-      await rest('PUT', feedPath(feed), { file: new Blob([await readFile(path)], { type: 'text/plain' }) }),
-    ),
+    print(options, await rest('PUT', feedPath(feed), { file: Readable.from([await readFile(path)]) })),
   );
   clientCommand(blocklist, 'unload <feed>', "unblock a feed's hosts").action(
     async (feed: string, options: Output) =>

@@ -22,7 +22,7 @@ export function addDomainCommands(program: Command): void {
   clientCommand(domains, 'list', 'list the short domains').action(async (options: Output) => {
     const list = await rest<domainSchemas.DomainList>('GET', '/api/domains');
     print(options, list, () =>
-      table(list.domains, 'host', 'is_default', 'pool', 'root_url', 'not_found_url'),
+      table(list.domains, 'host', 'is_default', 'pool', 'root_url', 'not_found_url', 'fallback_url'),
     );
   });
 }
@@ -31,5 +31,6 @@ function withSettings(command: Command): Command {
   return command
     .option('--pool <name>', 'the KGS pool of its codes')
     .option('--root-url <url>', 'where a visit to / goes')
-    .option('--not-found-url <url>', 'where a visit to an unknown code goes');
+    .option('--not-found-url <url>', 'where a visit to an unknown code goes')
+    .option('--fallback-url <url>', 'the old provider, where an unknown code goes with its path');
 }

@@ -1,9 +1,9 @@
-import { open, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { KeyClient } from '@keywell/key-client';
 import { Option, type Command } from 'commander';
 import { clientCommand, wholeNumber, type Output } from '../command.js';
 import { callAdmin, withKeyClient } from '../grpc.js';
+import { withNewFile } from '../new-file.js';
 import { fields, print, table } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -81,22 +81,16 @@ async function leaseToOutput(client: KeyClient, count: number, json?: boolean): 
   await pipeline(text, process.stdout, { end: false });
 }
 
-async function leaseToFile(client: KeyClient, count: number, path: string): Promise<void> {
-  // Keys can't be had a second time, so a file that may hold some is never overwritten.
-  const file = await open(path, 'wx', 0o600);
-  let written = 0;
-  try {
-    await withProgress(count, 'keys', async (report) => {
+function leaseToFile(client: KeyClient, count: number, path: string): Promise<void> {
+  return withNewFile(path, (write) =>
+    withProgress(count, 'keys', async (report) => {
+      let written = 0;
       for await (const batch of batches(client, count)) {
-        await file.appendFile(`${batch.join('\n')}\n`);
+        await write(`${batch.join('\n')}\n`);
         report((written += batch.length));
       }
-    });
-  } finally {
-    await file.sync();
-    await file.close();
-    if (written === 0) await rm(path);
-  }
+    }),
+  );
 }
 
 async function* batches(client: KeyClient, count: number): AsyncGenerator<string[]> {

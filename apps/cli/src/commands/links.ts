@@ -56,6 +56,8 @@ export function addLinkCommands(program: Command): void {
 
   withFields(forLink('edit', "change a link. An empty value ('') clears a field"))
     .option('--long-url <url>', 'the new destination')
+    .option('--archived', 'take it out of lists and search')
+    .option('--no-archived', 'bring it back')
     .option('--no-forward-query', 'stop adding the query')
     .action((code: string, { domain, tag, ...options }: LinkOptions) =>
       patch(code, { ...options, domain }, { tags: tag?.filter(Boolean), ...fieldsOf(options) }),
@@ -95,7 +97,7 @@ export function addLinkCommands(program: Command): void {
     .action(async (code: string, { out, ...options }: LinkOptions & { out: string }) => {
       const format = out.split('.').at(-1)!.toLowerCase();
       const image = await send('GET', `${linkPath(code)}/qr`, { query: { format, ...fieldsOf(options) } });
-      await writeFile(out, Buffer.from(await image.arrayBuffer()), { flag: 'wx' });
+      await writeFile(out, image, { flag: 'wx' });
       print(options, { file: out }, () => `Wrote ${out}`);
     });
 }
@@ -122,6 +124,7 @@ export function withFilters(command: Command): Command {
     .option('--tag <tag>', 'only with this tag')
     .option('--domain <host>', 'only on this short domain')
     .option('--state <state>', 'active, scheduled, expired, disabled or deleted')
+    .option('--archived', 'only archived links')
     .option('--from <date>', 'the first UTC day of creation, or a time')
     .option('--to <date>', 'the last UTC day of creation, or a time')
     .option('--account-id <id>', "for the admin: only this account's", wholeNumber);

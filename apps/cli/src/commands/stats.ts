@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import type { statsSchemas } from '@keywell/clicks';
 import type { linkSchemas } from '@keywell/links';
 import type { Command } from 'commander';
@@ -25,7 +26,7 @@ export function addStatsCommand(program: Command): void {
       const path = code === undefined ? '/api/stats' : `${linkPath(code)}/stats`;
       const query = fieldsOf(options);
       if (csv)
-        process.stdout.write(await (await send('GET', path, { query: { ...query, format: 'csv' } })).text());
+        process.stdout.write(await text(await send('GET', path, { query: { ...query, format: 'csv' } })));
       else print(options, await rest<Stats>('GET', path, { query }), describe);
     });
 }

@@ -74,7 +74,7 @@ export class ClickQueue implements OnApplicationShutdown {
           STREAM,
           '>',
         );
-        entries = (streams as [string, Entry[]][] | null)?.[0]?.[1] ?? [];
+        entries = streams?.[0]?.[1] ?? [];
       }
       return entries.map(([id, fields]) => ({ id, text: fields?.[1] ?? '' }));
     } catch (error) {

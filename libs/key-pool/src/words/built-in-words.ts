@@ -34,6 +34,7 @@ export function isBuiltInWord(folded: string): boolean {
   if (RESERVED_NAMES.has(folded)) return true;
   // The matcher has the last word, as it knows the innocent ones ("cocker", "shiitake"), but it is slow.
   return folded
-    .split(/[^\p{L}\p{M}]+/u)
+    .split(/[^\p{L}\p{M}\d]+/u)
+    .map((word) => word.replaceAll(/^\d+|\d+$/g, ''))
     .some((word) => (WORD_ALONE.test(word) || COMPOUND.test(word)) && matcher.hasMatch(word));
 }

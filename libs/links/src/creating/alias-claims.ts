@@ -51,7 +51,7 @@ export class AliasClaims {
     );
     if (existing) return aliasTaken(code);
     const [result] = await this.keys.claim(domain, [code], { holder: String(accountId), validateOnly: true });
-    return result!.outcome === 'granted' ? undefined : refusalOf(result!);
+    return refusalOf(result!);
   }
 
   // A claim is for good, so it is made only for a link that would be stored as things stand.
@@ -114,8 +114,8 @@ export class AliasClaims {
           holder: String(account_id),
           validateOnly,
         });
-        call.forEach(({ order, index }, i) => {
-          if (results[i]!.outcome !== 'granted') order.items[index] = refusalOf(results[i]!);
+        call.forEach(({ link, order, index }, i) => {
+          order.items[index] = refusalOf(results[i]!, link) ?? order.items[index]!;
         });
       } catch (error) {
         for (const { order } of call) failures.set(order, error as Error);
@@ -125,10 +125,10 @@ export class AliasClaims {
   }
 }
 
-function refusalOf({ key, outcome }: ClaimResult): Refusal {
-  if (outcome === 'reserved')
-    return new Refusal('invalid', 'alias_reserved', `custom_alias: "${key}" is a reserved word`);
-  if (outcome === 'invalid')
-    return new Refusal('invalid', 'alias_invalid', `custom_alias: "${key}" can't be a code`);
+/** An imported code is in print already, so it is kept even if the pool has leased it, as long as no link has it. */
+export function refusalOf({ key, outcome }: ClaimResult, link?: LinkRecord): Refusal | undefined {
+  if (outcome === 'granted' || (outcome === 'leased' && link?.imported_at)) return undefined;
+  if (outcome === 'reserved') return new Refusal('invalid', 'alias_reserved', `"${key}" is a reserved word`);
+  if (outcome === 'invalid') return new Refusal('invalid', 'alias_invalid', `"${key}" can't be a code`);
   return aliasTaken(key);
 }

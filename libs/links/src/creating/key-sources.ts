@@ -5,6 +5,8 @@ import { log } from '@keywell/telemetry';
 import { Inject, Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import type { Domain } from '../domains/domain-schemas.js';
+import { Domains } from '../domains/domains.js';
+import type { Draft } from './order.js';
 
 /** Enough to ride out a restart of the KGS when links come slowly. The buffer grows with the rate. */
 const MIN_BATCH = 1_000;
@@ -17,6 +19,7 @@ export class KeySources implements OnApplicationBootstrap, OnApplicationShutdown
   constructor(
     @Inject(Settings) private readonly settings: Settings,
     private readonly tokens: Tokens,
+    private readonly domains: Domains,
   ) {
     const gauge = new Gauge({
       name: 'keywell_key_buffer_keys',
@@ -41,8 +44,16 @@ export class KeySources implements OnApplicationBootstrap, OnApplicationShutdown
     for (const client of this.clients.values()) client.close();
   }
 
-  take({ pool }: Domain, count: number): Promise<string[]> {
-    return this.clientOf(pool).takeMany(count).catch(unavailable);
+  /** Gives a code to each draft that has no alias. */
+  async assign(drafts: Draft[]): Promise<void> {
+    const links = drafts.filter(({ isAlias }) => !isAlias).map(({ link }) => link);
+    for (const id of new Set(links.map(({ domain_id }) => domain_id))) {
+      const onDomain = links.filter(({ domain_id }) => domain_id === id);
+      const keys = await this.clientOf(this.domains.withId(id).pool)
+        .takeMany(onDomain.length)
+        .catch(unavailable);
+      onDomain.forEach((link, i) => (link.code = keys[i]!));
+    }
   }
 
   claim({ pool, id }: Domain, codes: string[], options: Omit<ClaimOptions, 'scope'>): Promise<ClaimResult[]> {

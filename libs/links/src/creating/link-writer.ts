@@ -3,7 +3,6 @@ import { isUniqueViolation, LinksDatabase, type Session } from '@keywell/databas
 import { Refusal } from '@keywell/errors';
 import { Batcher } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
-import { Domains } from '../domains/domains.js';
 import { keyOf } from '../link-record.js';
 import { findLinks } from '../link-sql.js';
 import { LinkStore } from '../link-store.js';
@@ -29,7 +28,6 @@ export class LinkWriter {
     private readonly store: LinkStore,
     private readonly views: LinkViews,
     private readonly cache: LinkCache,
-    private readonly domains: Domains,
     private readonly keys: KeySources,
   ) {}
 
@@ -66,7 +64,7 @@ export class LinkWriter {
         const decision = isDraft(item) ? admission.decide(item) : item;
         return decision instanceof Refusal
           ? decision
-          : this.views.of(decision, isDraft(item) && decision === item.link ? 0 : null);
+          : this.views.of(decision, isDraft(item) && item.isNew ? 0 : null);
       });
       receipts.issue(order, outcomes);
       return outcomes;
@@ -84,13 +82,13 @@ export class LinkWriter {
   private async replaceUsedKeys(orders: Order[]): Promise<void> {
     const drafts = draftsOf(orders);
     const used = new Set(drafts.filter(({ isAlias }) => isAlias).map(({ link }) => keyOf(link)));
-    let unchecked = drafts.filter(({ isAlias }) => !isAlias).map(({ link }) => link);
+    let unchecked = drafts.filter(({ isAlias }) => !isAlias);
     while (unchecked.length > 0) {
-      for (const link of await this.database.session((session) => findLinks(session, unchecked)))
+      const keys = unchecked.map(({ link }) => link);
+      for (const link of await this.database.session((session) => findLinks(session, keys)))
         used.add(keyOf(link));
-      unchecked = unchecked.filter((link) => used.has(keyOf(link)));
-      for (const link of unchecked)
-        link.code = (await this.keys.take(this.domains.withId(link.domain_id), 1))[0]!;
+      unchecked = unchecked.filter(({ link }) => used.has(keyOf(link)));
+      await this.keys.assign(unchecked);
     }
   }
 }

@@ -7,7 +7,13 @@ export interface Draft {
   link: LinkRecord;
   /** Whether the caller chose the code. If not, it is a key from the KGS. */
   isAlias: boolean;
-  reuseExisting: boolean;
+  /**
+   * Which existing link will do instead of a new one: the account's live link to the URL, or for an import the
+   * one that the same row made before, in this account or, for the admin, in any.
+   */
+  reuse?: 'live' | 'imported' | 'imported by anyone';
+  /** Set by Admission: whether no existing link did. */
+  isNew?: boolean;
 }
 
 /** One request's links, which commit together. One that has failed already keeps its place. */

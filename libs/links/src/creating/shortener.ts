@@ -4,8 +4,7 @@ import { attempt, parseInput, Refusal } from '@keywell/errors';
 import { Injectable } from '@nestjs/common';
 import { parseAlias } from '../alias.js';
 import { Domains } from '../domains/domains.js';
-import { applyFields } from '../link-fields.js';
-import type { LinkRecord } from '../link-record.js';
+import { applyFields, blankLink } from '../link-fields.js';
 import { newLink, type Link, type NewLink } from '../link-schemas.js';
 import { LinkViews } from '../link-views.js';
 import { AliasClaims } from './alias-claims.js';
@@ -55,10 +54,10 @@ export class Shortener {
     // With a receipt even this goes on: a request that was good the first time may be stale when retried.
     if (drafts.length === 0 && !receipt) return items as Refusal[];
 
-    await this.assignKeys(drafts.filter(({ isAlias }) => !isAlias));
+    await this.keys.assign(drafts);
     if (drafts.some(({ isAlias }) => isAlias)) await this.aliases.claim(order);
     const outcomes = await this.writer.write(order);
-    return drafts.some(({ reuseExisting }) => reuseExisting) ? this.views.withClicks(outcomes) : outcomes;
+    return drafts.some(({ reuse }) => reuse) ? this.views.withClicks(outcomes) : outcomes;
   }
 
   private draft(caller: Caller, request: NewLink, now: Date): Draft {
@@ -74,42 +73,8 @@ export class Shortener {
     const link = blankLink(caller, this.domains.named(domain).id, now);
     applyFields(link, url === undefined ? request : { ...request, long_url }, this.domains);
     if (custom_alias) link.code = parseAlias(custom_alias);
-    return { link, isAlias: !!custom_alias, reuseExisting: reuse_existing };
+    return { link, isAlias: !!custom_alias, reuse: reuse_existing ? 'live' : undefined };
   }
-
-  private async assignKeys(drafts: Draft[]): Promise<void> {
-    for (const id of new Set(drafts.map(({ link }) => link.domain_id))) {
-      const links = drafts.map(({ link }) => link).filter((link) => link.domain_id === id);
-      const keys = await this.keys.take(this.domains.withId(id), links.length);
-      links.forEach((link, i) => (link.code = keys[i]!));
-    }
-  }
-}
-
-function blankLink({ accountId, actor }: Caller, domainId: number, now: Date): LinkRecord {
-  return {
-    code: '',
-    domain_id: domainId,
-    account_id: accountId,
-    version: 1,
-    created_at: now,
-    created_by: actor,
-    long_url: '',
-    host: '',
-    redirect_status: 302,
-    forward_query: false,
-    starts_at: null,
-    expires_at: null,
-    expired_url: null,
-    expired_host: null,
-    title: null,
-    tags: null,
-    meta: null,
-    disabled: false,
-    takedown: null,
-    reputation_waived: null,
-    deleted_at: null,
-  };
 }
 
 /** `body` is as it was parsed, so the order of its fields makes no difference. */

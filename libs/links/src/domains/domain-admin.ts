@@ -64,13 +64,20 @@ export class DomainAdmin {
 
   private async check(host: string, patch: DomainPatch): Promise<DomainPatch> {
     const checked = { ...patch };
-    for (const field of ['root_url', 'not_found_url'] as const) {
+    for (const field of ['root_url', 'not_found_url', 'fallback_url'] as const) {
       const text = patch[field];
       if (text === undefined) continue;
       checked[field] = text ? this.domains.parseForeignUrl(field, text).href : null;
       if (text && this.domains.find(host) === undefined && hostOf(parseDestination(field, text)) === host) {
         throw new Refusal('invalid', 'url_is_short', `${field}: leads back to the domain itself`);
       }
+    }
+    if (/[?#]/.test(checked.fallback_url ?? '')) {
+      throw new Refusal(
+        'invalid',
+        'url_invalid',
+        "fallback_url: can't have a query or fragment, as paths are added to it",
+      );
     }
     if (patch.pool) await this.keys.checkPool(patch.pool);
     return checked;

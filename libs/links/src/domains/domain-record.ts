@@ -11,4 +11,5 @@ export class DomainRecord {
   @Column('text', { nullable: true }) pool!: string | null;
   @Column('text', { nullable: true }) root_url!: string | null;
   @Column('text', { nullable: true }) not_found_url!: string | null;
+  @Column('text', { nullable: true }) fallback_url!: string | null;
 }

@@ -8,6 +8,10 @@ export const domainPatch = z
     pool: plainText(64).min(1).nullable().describe('The KGS pool of its codes. null is KEY_POOL'),
     root_url: z.string().nullable().describe('Where a visit to / goes'),
     not_found_url: z.string().nullable().describe('Where a visit to an unknown code goes'),
+    fallback_url: z
+      .string()
+      .nullable()
+      .describe('The old provider. An unknown code goes there with its path, instead of to not_found_url'),
   })
   .partial();
 

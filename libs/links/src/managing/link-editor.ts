@@ -5,7 +5,7 @@ import { Refusal } from '@keywell/errors';
 import { Injectable } from '@nestjs/common';
 import { Domains } from '../domains/domains.js';
 import { applyFields } from '../link-fields.js';
-import { bytesOf, type LinkRecord } from '../link-record.js';
+import { usageOf, type LinkRecord } from '../link-record.js';
 import { blockedDestination } from '../link-refusals.js';
 import type { Link, LinkPatch } from '../link-schemas.js';
 import { lockLinks } from '../link-sql.js';
@@ -33,6 +33,7 @@ export class LinkEditor {
       }
       const link: LinkRecord = Object.assign({}, before);
       applyFields(link, patch, this.domains);
+      if (patch.archived !== undefined) link.archived = patch.archived || null;
       if (patch.disabled !== undefined) setDisabled(caller, link, patch.disabled);
 
       const redirected = link.long_url !== before.long_url || link.expired_url !== before.expired_url;
@@ -83,8 +84,4 @@ function setDisabled({ isAdmin }: Caller, link: LinkRecord, disabled: boolean): 
     if (link.takedown === 'reputation') link.reputation_waived = true;
     link.takedown = null;
   }
-}
-
-function usageOf(link: LinkRecord): { links: number; bytes: number } {
-  return link.deleted_at ? { links: 0, bytes: 0 } : { links: 1, bytes: bytesOf(link) };
 }

@@ -26,7 +26,7 @@ export class LinkHistory {
     );
     const changes = rows.map((row): Change => ({
       ...row,
-      action: row.after.deleted_at ? 'deleted' : 'edited',
+      action: row.after.purged ? 'purged' : row.after.deleted_at ? 'deleted' : 'edited',
       changed_at: row.changed_at.toISOString(),
     }));
     if (changes.length === limit) return { changes, next_cursor: String(changes.at(-1)!.version) };

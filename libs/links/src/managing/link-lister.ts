@@ -5,9 +5,11 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Domains } from '../domains/domains.js';
 import type { LinkRecord } from '../link-record.js';
-import type { LinkPage, LinkQuery } from '../link-schemas.js';
+import type { Link, LinkFilter, LinkPage, LinkQuery } from '../link-schemas.js';
 import { LinkViews } from '../link-views.js';
 import { PageQuery, type Position, type Selection } from './page-query.js';
+
+const FULL_PAGE = 1_000;
 
 const position = z.tuple([
   timestamp,
@@ -28,18 +30,39 @@ export class LinkLister {
     private readonly views: LinkViews,
   ) {}
 
-  async list(caller: Caller, { limit, cursor, domain, account_id, ...filter }: LinkQuery): Promise<LinkPage> {
-    await this.domains.learn([domain]);
-    const selection: Selection = {
-      ...filter,
-      account: scopeOf(caller, account_id),
-      domainId: domain ? this.domains.named(domain).id : undefined,
-      after: cursor ? readCursor(cursor) : undefined,
-    };
-    const found = await this.find(selection, limit + 1);
+  async list(caller: Caller, { limit, cursor, archived = false, ...filter }: LinkQuery): Promise<LinkPage> {
+    const selection = await this.select(caller, { ...filter, archived });
+    const found = await this.find(
+      { ...selection, after: cursor ? readCursor(cursor) : undefined },
+      limit + 1,
+    );
     return {
       links: await this.views.ofStored(found.slice(0, limit)),
       next_cursor: found.length > limit ? writeCursor(found[limit - 1]!) : null,
+    };
+  }
+
+  /** Every page. Each is a short query of its own. */
+  async *all(caller: Caller, filter: LinkFilter): AsyncGenerator<Link[]> {
+    const selection = await this.select(caller, filter);
+    let page = await this.find(selection, FULL_PAGE);
+    while (page.length > 0) {
+      const after = page[FULL_PAGE - 1];
+      const [links, next] = await Promise.all([
+        this.views.ofStored(page),
+        after ? this.find({ ...selection, after }, FULL_PAGE) : [],
+      ]);
+      yield links;
+      page = next;
+    }
+  }
+
+  private async select(caller: Caller, { domain, account_id, ...filter }: LinkFilter): Promise<Selection> {
+    await this.domains.learn([domain]);
+    return {
+      ...filter,
+      account: scopeOf(caller, account_id),
+      domainId: domain ? this.domains.named(domain).id : undefined,
     };
   }
 
@@ -49,8 +72,10 @@ export class LinkLister {
       return this.database.query<LinkRecord>(sql(query), query.parameters);
     };
     if (!selection.search) return run((query) => query.inOrder());
+    // Archived links are not in the search index.
+    if (selection.archived !== false) return run((query) => query.byReading('all'));
     // A common text fills the page from the newest links at once, while a rare one is quick in the index.
-    const recent = await run((query) => query.amongNewest());
+    const recent = await run((query) => query.byReading('newest'));
     if (recent.length === count || (await run((query) => query.pastNewest())).length === 0) return recent;
     return run((query) => query.throughIndex());
   }

@@ -26,7 +26,7 @@ export class PageQuery {
   ) {}
 
   /** Everything but the search, read along an index. */
-  inOrder(count = this.count, offset = 0): string {
+  inOrder(count: number | 'ALL' = this.count, offset = 0): string {
     const { tag } = this.selection;
     const page = `LIMIT ${count} OFFSET ${offset}`;
     if (!tag) {
@@ -40,11 +40,12 @@ export class PageQuery {
       WHERE ${this.inState()} ${newestFirst('tagged')} ${page}`;
   }
 
-  amongNewest(): string {
-    return `SELECT * FROM (${this.inOrder(NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
+  /** Searches by reading links in order: the newest few, or as many as it takes. */
+  byReading(links: 'newest' | 'all'): string {
+    return `SELECT * FROM (${this.inOrder(links === 'all' ? 'ALL' : NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
   }
 
-  /** One link that `amongNewest` didn't reach, if there is any. */
+  /** One link past the newest, if there is any. */
   pastNewest(): string {
     return this.inOrder(1, NEWEST);
   }
@@ -86,7 +87,9 @@ export class PageQuery {
   }
 
   private inState(): string {
-    return this.selection.state ? IN_STATE[this.selection.state] : 'deleted_at IS NULL';
+    const { state, archived } = this.selection;
+    const condition = state ? IN_STATE[state] : 'deleted_at IS NULL';
+    return archived === undefined ? condition : `${condition} AND archived${archived ? '' : ' IS NULL'}`;
   }
 
   private matches(): string {

@@ -15,11 +15,16 @@ const STEP = `
     DELETE FROM links.search_backlog WHERE id = ANY(ARRAY(
       SELECT id FROM (SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM oldest) AS sized WHERE before < ${STEP_LINKS}))
     RETURNING id, codes, domain_ids),
+  current AS (
+    SELECT link.* FROM (SELECT DISTINCT waiting.* FROM taken, unnest(codes, domain_ids) AS waiting (code, domain_id)) AS waiting,
+      ${linkOf('waiting')} AS link),
+  removed AS (
+    DELETE FROM links.search_index WHERE code = ANY(ARRAY(SELECT code FROM current WHERE archived))
+      AND (code, domain_id) IN (SELECT code, domain_id FROM current WHERE archived)),
   indexed AS (
     INSERT INTO links.search_index (code, domain_id, account_id, created_at, line)
     SELECT link.code, link.domain_id, account_id, created_at, lower(${searchLine('link')})
-    FROM (SELECT DISTINCT waiting.* FROM taken, unnest(codes, domain_ids) AS waiting (code, domain_id)) AS waiting,
-      ${linkOf('waiting')} AS link
+    FROM current AS link WHERE archived IS NULL
     ON CONFLICT (code, domain_id) DO UPDATE SET line = excluded.line)
   SELECT max(id) AS reached, (SELECT max(id) FROM links.search_backlog) AS newest FROM taken`;
 

@@ -9,7 +9,8 @@ export class CreateLinks1798761600002 extends ForwardMigration {
       base_url      text,
       pool          text,
       root_url      text,
-      not_found_url text
+      not_found_url text,
+      fallback_url  text
     );
     INSERT INTO links.domains (id) VALUES (0);
 
@@ -37,10 +38,14 @@ export class CreateLinks1798761600002 extends ForwardMigration {
       takedown          text,
       reputation_waived boolean,
       deleted_at        timestamptz,
+      archived          boolean,
+      imported_at       timestamptz,
+      imported_clicks   bigint,
+      import_key        text COLLATE "C",
       PRIMARY KEY (code, domain_id)
     );
-    CREATE INDEX links_by_account ON links.links (account_id, created_at);
-    CREATE INDEX links_by_time ON links.links (created_at);
+    CREATE INDEX links_by_account ON links.links (account_id, created_at, code);
+    CREATE INDEX links_by_time ON links.links (created_at, code);
     CREATE INDEX links_by_url ON links.links (hashtextextended(long_url, account_id));
     -- Reversed, so that a domain and its subdomains are one range.
     CREATE INDEX links_by_host ON links.links (reverse('.' || host)) WHERE takedown IS NULL;
@@ -49,9 +54,11 @@ export class CreateLinks1798761600002 extends ForwardMigration {
     CREATE INDEX links_by_expired_host ON links.links (reverse('.' || expired_host))
       WHERE takedown IS NULL AND expired_host IS NOT NULL;
     CREATE INDEX links_blocked ON links.links (code, domain_id) WHERE takedown = 'blocklist';
-    CREATE INDEX links_by_domain ON links.links (domain_id, created_at) WHERE domain_id <> 0;
+    CREATE INDEX links_by_domain ON links.links (domain_id, created_at, code) WHERE domain_id <> 0;
     CREATE INDEX links_disabled ON links.links (created_at) WHERE disabled OR takedown IS NOT NULL;
     CREATE INDEX links_deleted ON links.links (created_at) WHERE deleted_at IS NOT NULL;
+    CREATE INDEX links_archived ON links.links (created_at, code) WHERE archived;
+    CREATE INDEX links_by_import_key ON links.links (import_key) WHERE import_key IS NOT NULL;
     CREATE INDEX links_by_start ON links.links (starts_at) WHERE starts_at IS NOT NULL;
     CREATE INDEX links_by_expiry ON links.links (expires_at) WHERE expires_at IS NOT NULL;
 
@@ -64,7 +71,7 @@ export class CreateLinks1798761600002 extends ForwardMigration {
       code       text COLLATE "C" NOT NULL,
       PRIMARY KEY (tag, created_at, code, domain_id)
     );
-    CREATE INDEX link_tags_by_account ON links.link_tags (account_id, tag, created_at);
+    CREATE INDEX link_tags_by_account ON links.link_tags (account_id, tag, created_at, code);
 
     -- Each link's history, and the log that instances follow to keep their caches right.
     CREATE TABLE links.link_changes (

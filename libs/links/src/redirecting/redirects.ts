@@ -36,13 +36,21 @@ export class Redirects {
     return target ? this.answer(domain, target, requestUrl) : this.lookUp(domain, code, requestUrl);
   }
 
+  /** For a path that no link has. */
+  unknown(domain: Domain, requestUrl: string): Answer {
+    const { fallback_url } = domain;
+    return fallback_url && requestUrl.startsWith('/')
+      ? temporarily(fallback_url.replace(/\/$/, '') + requestUrl)
+      : notFound(domain);
+  }
+
   private async lookUp(domain: Domain, typed: string, requestUrl: string): Promise<Answer> {
     const composed = typed.normalize('NFC');
     for (const code of new Set([composed, composed.replace(TRAILING_PUNCTUATION, '')])) {
       const target = couldBeCode(code) && (await this.cache.load({ code, domain_id: domain.id }));
       if (target) return this.answer(domain, target, requestUrl);
     }
-    return notFound(domain);
+    return this.unknown(domain, requestUrl);
   }
 
   private answer(domain: Domain, target: Target, requestUrl: string): Answer {

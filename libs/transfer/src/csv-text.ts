@@ -1,0 +1,17 @@
+import { stringify } from 'csv-stringify/sync';
+
+// What a spreadsheet would run. Apostrophes in front count too, so that taking one off is always right.
+const FORMULA = /^'*(?![+-]?\d+([.,]\d+)?$)[=+\-@\t\r＝＋－＠]/;
+
+/** CSV in which text stays text: a cell that would be a formula gets an apostrophe. */
+export function toCsv(rows: unknown[][], delimiter = ','): string {
+  return stringify(rows, {
+    delimiter,
+    cast: { string: (text) => (FORMULA.test(text) ? `'${text}` : text), boolean: String },
+  });
+}
+
+/** A cell of our own CSV as it was before `toCsv`. */
+export function withoutGuard(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+}
