@@ -33,6 +33,7 @@ module.exports = {
       { path: '^apps/([^/]+)/', pathNot: '^apps/cli/' },
       { path: '^apps/', pathNot: '^apps/$1/' },
     ),
+    forbid('the-console-uses-only-rest', { path: '^apps/console/src/' }, { path: '^libs/' }),
     forbid(
       'only-the-kgs-has-the-pool',
       { pathNot: '^(apps/kgs|libs/key-pool)/' },
