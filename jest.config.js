@@ -35,5 +35,11 @@ export default {
       testMatch: ['<rootDir>/test/{product,servers}/*.spec.ts'],
       globals: { ON_POSTGRES: true },
     },
+    {
+      ...shared,
+      displayName: 'console',
+      testMatch: ['<rootDir>/test/console/*.spec.ts'],
+      globalSetup: '<rootDir>/test/support/embedded-template.js',
+    },
   ],
 };
