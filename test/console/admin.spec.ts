@@ -88,6 +88,25 @@ it('adds a domain, and blocks hosts by name and by feed', async () => {
   await user.sees('Feed: malware');
 });
 
+it("imports into the account of the admin's choice, and lists archived links apart", async () => {
+  const team = await keywell.account({ name: 'Marketing' });
+  const { page, press, sees, go } = await open('/transfer');
+  await page.getByLabel('Account').selectOption('Marketing');
+  await page
+    .locator('.drop-zone input')
+    .setInputFiles({
+      name: 'old.csv',
+      mimeType: 'text/csv',
+      buffer: Buffer.from('url,code,archived\nhttps://example.com/,dusty,true\n'),
+    });
+  await press('Import 1 link');
+  await sees('Imported 1 link.');
+  await go(`/?account_id=${team.id}`);
+  await sees('No links match');
+  await press('Archived', 'switch');
+  await sees('dusty');
+});
+
 it.each([
   ['light', 1280],
   ['dark', 375],

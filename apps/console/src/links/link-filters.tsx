@@ -5,7 +5,7 @@ import type { Link, QueryOf } from '../api/types';
 import { useDomainChoices } from '../domains/domain-choices';
 import { Button } from '../ui/button';
 import { DateRange } from '../ui/date-range';
-import { Select } from '../ui/fields';
+import { Select, Switch } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
 import { useUrlState } from '../ui/url-state';
 import { STATES } from './link-state';
@@ -16,11 +16,12 @@ const STATE_CHOICES = Object.entries(STATES).map(([state, { label }]) => [state,
 
 /** The filter that the address holds, with its days in the viewer's zone. */
 export function useLinkFilter(): LinkFilter {
-  const [{ search, tag, domain, state, from, to, account_id }] = useUrlState<keyof LinkFilter>();
+  const [{ search, tag, domain, state, from, to, account_id, archived }] = useUrlState<keyof LinkFilter>();
   return {
     search: search?.trim() || undefined,
     tag: tag?.trim() || undefined,
     domain,
+    archived,
     state: state as Link['state'] | undefined,
     from: from && startOfDay(from, 0),
     to: to && startOfDay(to, 1),
@@ -35,15 +36,15 @@ function startOfDay(day: string, daysLater: number): string {
 }
 
 export function LinkFilters({ children }: { children: ReactNode }): ReactNode {
-  const [{ search, tag, domain = '', state = '', from, to, account_id }, change] =
+  const [{ search, tag, domain = '', state = '', from, to, account_id, archived }, change] =
     useUrlState<keyof LinkFilter>();
   const domains = useDomainChoices();
   const [isAsked, setAsked] = useState(false);
-  const inUse = [tag, domain, state, from ?? to, account_id].filter(Boolean).length;
+  const inUse = [tag, domain, state, from ?? to, account_id, archived].filter(Boolean).length;
   const isOpen = isAsked || inUse > 0;
   const toggle = (): void => {
     setAsked(!isOpen);
-    if (isOpen) change({ tag: '', domain: '', state: '', from: '', to: '', account_id: '' });
+    if (isOpen) change({ tag: '', domain: '', state: '', from: '', to: '', account_id: '', archived: '' });
   };
   return (
     <search className="stack tight">
@@ -73,6 +74,11 @@ export function LinkFilters({ children }: { children: ReactNode }): ReactNode {
           <AccountSelect unset="Any account" />
           <SearchBox label="Tag" value={tag} onSearch={(tag) => change({ tag })} />
           <DateRange from={from} to={to} onChange={change} />
+          <Switch
+            label="Archived"
+            checked={!!archived}
+            onChange={({ target }) => change({ archived: target.checked ? 'true' : '' })}
+          />
         </div>
       )}
     </search>

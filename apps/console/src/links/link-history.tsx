@@ -25,6 +25,7 @@ const FIELDS: Record<string, string> = {
   redirect_status: 'Redirect',
   forward_query: 'Passes query on',
   disabled: 'Disabled',
+  archived: 'Archived',
   takedown: 'Taken down by',
 };
 

@@ -1,5 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import { useChosenAccount } from '../accounts/account-select';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { counted, formatBytes, formatCount } from '../ui/numbers';
@@ -11,7 +12,8 @@ import { useImportRun, type ImportOptions } from './import-run';
 export function FileImport({ file, close }: { file: File; close: () => void }): ReactNode {
   const [options, setOptions] = useState<ImportOptions>({});
   const [{ mutate: run, data: report, error, isPending, variables }, { done, total }] = useImportRun(file);
-  useEffect(() => run({ ...options, dry_run: 'true' }), [run, options]);
+  const account_id = useChosenAccount();
+  useEffect(() => run({ ...options, account_id, dry_run: 'true' }), [run, options, account_id]);
   const isReal = !!variables && !variables.dry_run;
   const isDone = isReal && !!report;
   return (
@@ -31,7 +33,7 @@ export function FileImport({ file, close }: { file: File; close: () => void }): 
             </Link>
           )}
           {!isReal && !!report?.created && (
-            <Button look="primary" onClick={() => run(options)}>
+            <Button look="primary" onClick={() => run({ ...options, account_id })}>
               Import {counted(report.created, 'link')}
             </Button>
           )}
