@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { addAccountCommands } from './commands/accounts.js';
 import { addBlocklistCommands } from './commands/blocklist.js';
 import { addClientCommands } from './commands/clients.js';
+import { addDatabaseCommands } from './commands/db.js';
 import { addDomainCommands } from './commands/domains.js';
 import { addKeyCommands } from './commands/keys.js';
 import { addLinkCommands } from './commands/links.js';
@@ -22,6 +23,7 @@ const program = new Command('keywell')
   .showHelpAfterError('Add --help for usage.');
 
 addServerCommands(program.commandsGroup('Servers:'));
+addDatabaseCommands(program);
 addKeyCommands(program.commandsGroup('Keys, from the KGS at KGS_ADDRESS:'));
 addPoolCommands(program);
 addWordCommands(program);
