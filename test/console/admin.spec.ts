@@ -92,13 +92,11 @@ it("imports into the account of the admin's choice, and lists archived links apa
   const team = await keywell.account({ name: 'Marketing' });
   const { page, press, sees, go } = await open('/transfer');
   await page.getByLabel('Account').selectOption('Marketing');
-  await page
-    .locator('.drop-zone input')
-    .setInputFiles({
-      name: 'old.csv',
-      mimeType: 'text/csv',
-      buffer: Buffer.from('url,code,archived\nhttps://example.com/,dusty,true\n'),
-    });
+  await page.locator('.drop-zone input').setInputFiles({
+    name: 'old.csv',
+    mimeType: 'text/csv',
+    buffer: Buffer.from('url,code,archived\nhttps://example.com/,dusty,true\n'),
+  });
   await press('Import 1 link');
   await sees('Imported 1 link.');
   await go(`/?account_id=${team.id}`);

@@ -20,7 +20,7 @@ export class Redis extends Daemon {
   }
 
   /** Three masters, each with `replicas` of its own. */
-  static async cluster(replicas = 0) {
+  static async cluster(replicas = 0, ownSettings = [], clientOptions = []) {
     const nodes = [];
     for (let i = 0; i < 3 * (1 + replicas); i++) {
       const settings = [
@@ -31,10 +31,13 @@ export class Redis extends Daemon {
         '--cluster-node-timeout',
         1_000,
       ];
-      nodes.push(await Redis.create([...settings, '--repl-diskless-sync-delay', 0]));
+      nodes.push(
+        await Redis.create([...settings, '--repl-diskless-sync-delay', 0, ...ownSettings], clientOptions),
+      );
     }
     const addresses = nodes.map(({ port }) => `127.0.0.1:${port}`);
     await output('redis-cli', [
+      ...clientOptions,
       '--cluster',
       'create',
       ...addresses,

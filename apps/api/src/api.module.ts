@@ -1,7 +1,7 @@
 import { AbuseModule } from '@keywell/abuse';
 import { AccountsModule } from '@keywell/accounts';
 import { ClicksModule } from '@keywell/clicks';
-import { LinksModule } from '@keywell/links';
+import { LinksModule, RedirectsModule } from '@keywell/links';
 import { TransferModule } from '@keywell/transfer';
 import { Module } from '@nestjs/common';
 import { AccountsController } from './controllers/accounts.controller.js';
@@ -42,3 +42,6 @@ import { KgsAdmin } from './kgs-admin.js';
   providers: [Gate, KgsAdmin],
 })
 export class ApiModule {}
+
+@Module({ imports: [ClicksModule, RedirectsModule], controllers: [HealthController, RedirectController] })
+export class RedirectOnlyModule {}

@@ -3,23 +3,23 @@ import { clicksSchema } from '@keywell/clicks';
 import { Settings, Tokens, type Launch } from '@keywell/config';
 import { ClicksDatabase, LinksDatabase } from '@keywell/database';
 import { CacheWarmer, linksSchema } from '@keywell/links';
+import { SharedRedis } from '@keywell/redis';
 import { nestLogger } from '@keywell/telemetry';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { ApiModule } from './api.module.js';
+import { ApiModule, RedirectOnlyModule } from './api.module.js';
 import { createAdapter, drain } from './http/adapter.js';
 import { CONSOLE_PATH, serveConsole } from './http/console.js';
 import { Gate } from './http/gate.js';
+import { measureRequests } from './http/metrics.js';
 import { serveOpenApi } from './http/openapi.js';
 import { ProblemFilter } from './http/problem.js';
 import { schemaPipe } from './http/route.js';
 
-export async function startApi({
-  settings,
-  tokens,
-  embedded,
-  onStop,
-}: Launch): Promise<{ signInLink: () => Promise<string> }> {
+export async function startApi(
+  { settings, tokens, embedded, onStop }: Launch,
+  redirectOnly = false,
+): Promise<{ signInLink: () => Promise<string> }> {
   const database = new LinksDatabase(linksSchema, settings.DATABASE_URL ?? embedded!);
   onStop(() => database.close());
   await database.open();
@@ -31,10 +31,11 @@ export async function startApi({
     { provide: Tokens, useValue: tokens },
     { provide: LinksDatabase, useValue: database },
     { provide: ClicksDatabase, useValue: clicks },
+    SharedRedis,
   ];
   const adapter = createAdapter(settings);
   const app = await NestFactory.create<NestFastifyApplication>(
-    { module: ApiModule, global: true, providers: given, exports: given },
+    { module: redirectOnly ? RedirectOnlyModule : ApiModule, global: true, providers: given, exports: given },
     adapter,
     { logger: nestLogger, abortOnError: false, bodyParser: false },
   );
@@ -43,13 +44,16 @@ export async function startApi({
     app.enableCors({
       origin: settings.CORS_ORIGINS,
       methods: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
-      exposedHeaders: ['Retry-After', 'RateLimit', 'RateLimit-Policy'],
+      exposedHeaders: ['Retry-After', 'RateLimit', 'RateLimit-Policy', 'X-Request-Id'],
       maxAge: 600,
     });
   }
-  serveOpenApi(app);
-  await serveConsole(app);
-  app.get(Gate).guard(adapter.getInstance());
+  if (!redirectOnly) {
+    serveOpenApi(app);
+    await serveConsole(app);
+    app.get(Gate).guard(adapter.getInstance());
+  }
+  if (settings.METRICS_PORT) measureRequests(adapter.getInstance());
 
   await app.init();
   onStop(() => app.close());

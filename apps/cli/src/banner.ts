@@ -10,12 +10,13 @@ const quote = (word: string): string =>
 /** Where everything is, and commands to paste. It never shows a token, as output often ends up in logs. */
 export function banner(
   settings: Settings,
-  { kgs, api }: { kgs?: boolean; api?: boolean },
+  { kgs, api, redirectOnly }: { kgs?: boolean; api?: boolean; redirectOnly?: boolean },
   embedded: boolean,
   signInLink?: string,
 ): string {
   if (!kgs && !api) return 'Keywell is running as a worker. Ctrl-C stops it.\n';
   const { HOST, PORT, KGS_PORT, DATA_DIR, ADMIN_TOKEN, ownUrl } = settings;
+  if (redirectOnly) return `Keywell is running, and only redirects, on ${HOST}:${PORT}. Ctrl-C stops it.\n`;
   const tokenFile = tokenPath(settings, 'ADMIN_TOKEN');
   const token = ADMIN_TOKEN ? '$ADMIN_TOKEN' : `$(cat ${quote(tokenFile)})`;
   const variables = LOCATING.filter((name) => process.env[name]).map(

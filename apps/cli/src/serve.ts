@@ -7,6 +7,7 @@ const STOP_WITHIN_MS = 25_000;
 export interface Parts {
   kgs?: boolean;
   api?: boolean;
+  redirectOnly?: boolean;
   worker?: boolean;
   /** Whether a part that has no database URL may use the embedded database. */
   embedded?: boolean;
@@ -39,7 +40,7 @@ export async function serve(parts: Parts): Promise<void> {
     }
     await kgs?.startKgs(launch);
     await worker?.startWorker(launch);
-    const running = await api?.startApi(launch);
+    const running = await api?.startApi(launch, parts.redirectOnly);
     // Only to a person at a terminal: anywhere else it would end up in a log.
     const signInLink = process.stdout.isTTY && parts.kgs ? await running?.signInLink() : undefined;
     console.log(banner(settings, parts, needsEmbedded, signInLink));
@@ -51,8 +52,8 @@ export async function serve(parts: Parts): Promise<void> {
 }
 
 /** Refuses settings that these parts can't run safely with, and says whether they need the embedded database. */
-function check(settings: Settings, { kgs, api, worker, embedded }: Parts): boolean {
-  if (api && !settings.BASE_URL && !isLoopback(settings.HOST)) {
+function check(settings: Settings, { kgs, api, redirectOnly, worker, embedded }: Parts): boolean {
+  if (api && !redirectOnly && !settings.BASE_URL && !isLoopback(settings.HOST)) {
     throw new Error(`BASE_URL: is required when HOST is ${settings.HOST}, since short URLs are made from it`);
   }
   if (kgs && settings.KGS_TLS_CERT && api && !settings.KGS_CA) {
@@ -60,6 +61,8 @@ function check(settings: Settings, { kgs, api, worker, embedded }: Parts): boole
   }
   if (worker && !settings.CLICK_QUEUE_URL)
     throw new Error('CLICK_QUEUE_URL: is required. Without a queue the API stores its own clicks');
+  if (redirectOnly && !settings.CLICK_QUEUE_URL)
+    throw new Error("CLICK_QUEUE_URL: is required with --redirect-only, which can't store clicks itself");
   const needsEmbedded = !!(
     (kgs && !settings.KGS_DATABASE_URL) ||
     (api && !settings.DATABASE_URL) ||

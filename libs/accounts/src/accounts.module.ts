@@ -5,6 +5,7 @@ import { ApiKeyRecord } from './api-key-record.js';
 import { ApiKeys } from './api-keys.js';
 import { Authenticator } from './authenticator.js';
 import { CreateAccounts1798761600000 } from './migrations/create-accounts.js';
+import { RateCounters } from './rate-counters.js';
 import { RateLimits } from './rate-limits.js';
 import { Sessions } from './sessions.js';
 
@@ -15,5 +16,5 @@ export const accountsTables = {
 
 const services = [AccountAdmin, ApiKeys, Authenticator, RateLimits, Sessions];
 
-@Module({ providers: services, exports: services })
+@Module({ providers: [...services, RateCounters], exports: services })
 export class AccountsModule {}

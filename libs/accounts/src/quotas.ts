@@ -50,8 +50,8 @@ export class Quotas {
     return undefined;
   }
 
-  async save(transaction: Session): Promise<void> {
-    await transaction.query(SAVE, columnsOf([...this.accounts.values()], 'id', 'link_count', 'stored_bytes'));
+  save(transaction: Session): void {
+    transaction.send(SAVE, columnsOf([...this.accounts.values()], 'id', 'link_count', 'stored_bytes'));
   }
 }
 

@@ -2,8 +2,9 @@ import { Settings } from '@keywell/config';
 import { Refusal } from '@keywell/errors';
 import { Inject, Injectable } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
-import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import type { RateLimiterRes } from 'rate-limiter-flexible';
 import { ANONYMOUS, type Caller } from './caller.js';
+import { RateCounters } from './rate-counters.js';
 
 const COUNTS = {
   account: 'requests a minute for this account (100 links of a batch are one)',
@@ -29,17 +30,13 @@ export class RateLimited extends Refusal {
   }
 }
 
-/** Counts requests in windows of a minute. */
+/** Holds callers to their limits. */
 @Injectable()
 export class RateLimits {
-  // It only counts, as each key has a limit of its own.
-  private readonly counters = new RateLimiterMemory({
-    points: Number.MAX_SAFE_INTEGER,
-    duration: 60,
-    keyPrefix: 'rate',
-  });
-
-  constructor(@Inject(Settings) private readonly settings: Settings) {}
+  constructor(
+    @Inject(Settings) private readonly settings: Settings,
+    private readonly counters: RateCounters,
+  ) {}
 
   /** Counts `cost` requests against each limit that applies, and returns the tightest. */
   async admit(caller: Caller, ip: string, creating: boolean, cost = 1): Promise<Allowance | undefined> {
@@ -84,10 +81,10 @@ export class RateLimits {
         `links: a batch counts as one request for each 100, so the limit of ${limit} ${COUNTS[name]} allows ${limit * 100}`,
       );
     }
-    const count = await this.counters.consume(`${name}:${who}`, cost);
+    const count = await this.counters.add(`${name}:${who}`, cost);
     if (count.consumedPoints <= limit) return allowance(name, limit, count);
     // A refused batch doesn't use up what is left for smaller requests.
-    throw new RateLimited(allowance(name, limit, await this.counters.reward(`${name}:${who}`, cost)));
+    throw new RateLimited(allowance(name, limit, await this.counters.add(`${name}:${who}`, -cost)));
   }
 }
 

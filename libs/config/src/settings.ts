@@ -55,6 +55,8 @@ const environment = z
     DATABASE_URL: databaseUrl.optional(),
     KGS_DATABASE_URL: databaseUrl.optional(),
     ANALYTICS_DATABASE_URL: databaseUrl.optional(),
+    DATABASE_REPLICA_URLS: list.pipe(z.array(databaseUrl)).default([]),
+    REDIS_URL: redisUrls.optional(),
     CLICK_QUEUE_URL: redisUrls.optional(),
     CLICK_BACKLOG_MB: count.pipe(z.number().min(1)).default(128),
     GEOIP_PATH: z.string().optional(),
@@ -70,6 +72,7 @@ const environment = z
     KEY_POOL: z.string().default('default'),
 
     LINK_CACHE_MB: count.pipe(z.number().min(1)).default(64),
+    EDGE_CACHE_SECONDS: count.pipe(z.number().max(3_600)).default(0),
     TRUSTED_PROXIES: list
       .pipe(
         z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'must be an IP address or CIDR range')),
@@ -103,6 +106,9 @@ const environment = z
     ] as const;
     for (const [given, needed] of needs) {
       if (env[given] && !env[needed]) context.addIssue(`${given} needs ${needed}`);
+    }
+    if (env.DATABASE_REPLICA_URLS.length > 0 && !env.DATABASE_URL) {
+      context.addIssue('DATABASE_REPLICA_URLS needs DATABASE_URL');
     }
     if (env.KGS_TOKEN && env.KGS_TOKEN === env.ADMIN_TOKEN) {
       context.addIssue('KGS_TOKEN must differ from ADMIN_TOKEN');

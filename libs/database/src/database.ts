@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { Refusal } from '@keywell/errors';
 import pg from 'pg';
 import type { DataSource, QueryRunner } from 'typeorm';
+import { reportConnections } from './metrics.js';
 import { openSchema, type Schema } from './schema.js';
 import { isOutage, Session } from './session.js';
 
@@ -37,11 +38,14 @@ export class Database {
             connectionString: location,
             application_name: 'keywell',
             max: CONNECTIONS,
+            pipeline: true,
+            keepAlive: true,
             connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
           })
         : location;
     // The pool discards an idle connection that breaks, and the next use reports the outage.
     this.pool.on('error', () => undefined);
+    reportConnections(schema.name, this.pool);
   }
 
   /** For a process that can't start without this database. */
@@ -58,15 +62,15 @@ export class Database {
   }
 
   async session<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    let runner: QueryRunner;
+    let runner: QueryRunner, client: pg.PoolClient;
     try {
       runner = (await this.connect()).createQueryRunner();
-      await runner.connect();
+      client = (await runner.connect()) as pg.PoolClient;
     } catch (cause) {
       throw unavailable(cause);
     }
     try {
-      return await work(new Session(runner));
+      return await work(new Session(runner, socketOf(client)));
     } catch (error) {
       throw isOutage(error) ? unavailable(error) : error;
     } finally {
@@ -74,17 +78,24 @@ export class Database {
     }
   }
 
-  /** On disk when it resolves. After `database_unavailable` it may or may not have committed. */
-  transaction<Result>(work: (transaction: Session) => Promise<Result>): Promise<Result> {
+  /**
+   * On disk when it resolves. After `database_unavailable` it may or may not have committed.
+   * Work that `beginsWithReads` doesn't wait for the BEGIN, since reads do no harm if that fails.
+   */
+  transaction<Result>(
+    work: (transaction: Session) => Promise<Result>,
+    { beginsWithReads = false } = {},
+  ): Promise<Result> {
     return this.session(async (session) => {
       try {
-        await session.query(this.isEmbedded ? 'BEGIN' : BEGIN_ON_SERVER);
+        const begin = this.isEmbedded ? 'BEGIN' : BEGIN_ON_SERVER;
+        if (beginsWithReads) session.send(begin);
+        else await session.query(begin);
         const result = await work(session);
         await session.query('COMMIT');
         return result;
       } catch (error) {
-        // This fails only on a broken connection, which the pool discards.
-        await session.query('ROLLBACK').catch(() => undefined);
+        await session.rollBack();
         throw error;
       }
     });
@@ -118,9 +129,12 @@ function unavailable(cause: unknown): Refusal {
   return new Refusal('unavailable', 'database_unavailable', 'The database is not available', { cause });
 }
 
+function socketOf(client: pg.PoolClient): Socket {
+  return client.connection.stream as Socket;
+}
+
 // pg's own query_timeout would leave the connection in the pool with its transaction open.
 function dropSilentConnections(pool: pg.Pool): void {
-  const socketOf = (client: pg.PoolClient): Socket => client.connection.stream as Socket;
   pool.on('acquire', (client) => {
     const socket = socketOf(client).setTimeout(SILENCE_TIMEOUT_MS);
     if (socket.listenerCount('timeout') === 0) {

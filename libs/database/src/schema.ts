@@ -4,8 +4,9 @@ import { DataSource, MigrationExecutor, type MigrationInterface } from 'typeorm'
 /** A PostgreSQL schema with its own migration history. Each can live in a database of its own. */
 export interface Schema {
   name: string;
-  entities: (new () => object)[];
-  migrations: (new () => MigrationInterface)[];
+  entities?: (new () => object)[];
+  /** Absent for a database that is only read. */
+  migrations?: (new () => MigrationInterface)[];
 }
 
 /** Connects TypeORM to a pool that the caller owns, and brings the schema up to date. */
@@ -25,6 +26,7 @@ export async function openSchema(pool: pg.Pool, { name, entities, migrations }: 
     },
   });
   await source.initialize();
+  if (!migrations) return source;
   await source.transaction(async (manager) => {
     // Of several processes that start at once, one migrates and the others then find nothing to do.
     await manager.query(`SELECT pg_advisory_xact_lock(hashtext('keywell migrations'))`);

@@ -1,3 +1,4 @@
+import type { Writable } from 'node:stream';
 import pg from 'pg';
 import {
   QueryFailedError,
@@ -10,10 +11,36 @@ import {
 
 /** The use of one connection. Code that holds a session asks for no other, so a full pool can't deadlock. */
 export class Session {
-  constructor(private readonly runner: QueryRunner) {}
+  /** Fails with the first of the statements that nobody waited for. */
+  private sent?: Promise<unknown>;
 
+  constructor(
+    private readonly runner: QueryRunner,
+    private readonly socket: Writable,
+  ) {}
+
+  /** Statements run in the order of these calls, and those made together share one round trip. */
   async query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]> {
-    return (await this.runner.query(sql, parameters, true)).records as Row[];
+    if (!this.socket.writableCorked) {
+      this.socket.cork();
+      process.nextTick(() => this.socket.uncork());
+    }
+    const result = this.runner.query(sql, parameters, true);
+    // After an earlier failure this one's says only that the transaction is aborted.
+    result.catch(() => undefined);
+    await this.sent;
+    return (await result).records as Row[];
+  }
+
+  /** For a statement of a transaction whose result is not needed. If it fails, so do the next query and the commit. */
+  send(sql: string, parameters?: unknown[]): void {
+    this.sent = this.query(sql, parameters);
+    this.sent.catch(() => undefined);
+  }
+
+  /** This fails only on a broken connection, which the pool discards. */
+  async rollBack(): Promise<void> {
+    await this.runner.query('ROLLBACK').catch(() => undefined);
   }
 
   /** Without `save` and `remove`, which would open and commit a transaction of their own. */

@@ -24,6 +24,7 @@ export class EmbeddedDatabase {
       ssl: false,
       // PGlite is a single session: a second connection would run inside the first one's transaction.
       max: 1,
+      pipeline: true,
       idleTimeoutMillis: 0,
       connectionTimeoutMillis: 30_000,
     });

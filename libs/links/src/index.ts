@@ -7,7 +7,7 @@ export * as domainSchemas from './domains/domain-schemas.js';
 export { Domains } from './domains/domains.js';
 export { KeySources } from './creating/key-sources.js';
 export * as linkSchemas from './link-schemas.js';
-export { LinksModule, linksSchema } from './links.module.js';
+export { LinksModule, linksSchema, RedirectsModule } from './links.module.js';
 export { LinkEditor } from './managing/link-editor.js';
 export { LinkFinder, type LinkName } from './managing/link-finder.js';
 export { LinkHistory } from './managing/link-history.js';

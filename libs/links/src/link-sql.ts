@@ -14,7 +14,8 @@ export function linkOf(source: string): string {
   return `LATERAL (SELECT * FROM links.links WHERE code = ${source}.code AND domain_id = ${source}.domain_id LIMIT 1)`;
 }
 
-const FIND = `SELECT link.* FROM unnest($1::text[], $2::integer[]) AS wanted (code, domain_id), ${linkOf('wanted')} AS link`;
+/** SQL for the links with the codes of parameter 1 and the domains of parameter 2. */
+export const FIND = `SELECT link.* FROM unnest($1::text[], $2::integer[]) AS wanted (code, domain_id), ${linkOf('wanted')} AS link`;
 
 /** Those of the links that exist, deleted or not. */
 export async function findLinks(session: Session, keys: LinkKey[]): Promise<LinkRecord[]> {

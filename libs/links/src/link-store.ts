@@ -3,6 +3,7 @@ import { columnsOf, LinksDatabase, type Session } from '@keywell/database';
 import { Injectable } from '@nestjs/common';
 import { searchLine } from './link-sql.js';
 import type { LinkKey, LinkRecord } from './link-record.js';
+import { KnownChanges } from './redirecting/known-changes.js';
 import { LinkCache } from './redirecting/link-cache.js';
 
 /** The fields that a link's history shows. */
@@ -46,32 +47,35 @@ export class LinkStore {
   constructor(
     private readonly database: LinksDatabase,
     private readonly cache: LinkCache,
+    private readonly changes: KnownChanges,
     private readonly safeBrowsing: SafeBrowsing,
   ) {}
 
-  /** Throws a unique violation if a code exists. The caller evicts the links from the cache after its commit. */
-  async insert(transaction: Session, links: LinkRecord[]): Promise<void> {
-    await transaction.query(INSERT, [JSON.stringify(links)]);
-    await changeTags(transaction, TAG, links);
-    await this.queueForCheck(transaction, links);
+  /** The commit fails with a unique violation if a code exists. After it, the caller evicts the links from the cache. */
+  insert(transaction: Session, links: LinkRecord[]): void {
+    transaction.send(INSERT, [JSON.stringify(links)]);
+    changeTags(transaction, TAG, links);
+    this.queueForCheck(transaction, links);
   }
 
   /** Saves the changes that `decide` makes to links that it has locked, and returns those links as they now are. */
   async revise(actor: string, decide: (transaction: Session) => Promise<Revision[]>): Promise<LinkRecord[]> {
     let revisions: Revision[] = [];
     try {
-      return await this.database.transaction(async (transaction) => {
+      await this.database.transaction(async (transaction) => {
         revisions = await decide(transaction);
-        await this.update(transaction, actor, revisions);
-        return revisions.map(([, after]) => after);
+        this.update(transaction, actor, revisions);
       });
+      const links = revisions.map(([, after]) => after);
+      this.changes.note(links);
+      return links;
     } finally {
       // Also after a failure, which may have committed.
       this.cache.evict(revisions.map(([link]) => link));
     }
   }
 
-  private async update(transaction: Session, actor: string, revisions: Revision[]): Promise<void> {
+  private update(transaction: Session, actor: string, revisions: Revision[]): void {
     const differing = (...fields: (keyof LinkRecord)[]): Revision[] =>
       revisions.filter((revision) => fields.some((field) => differs(revision, field)));
     const results = (some: Revision[]): LinkRecord[] => some.map(([, after]) => after);
@@ -79,30 +83,30 @@ export class LinkStore {
     const changed = differing(...TRACKED);
     if (changed.length === 0) return;
     for (const [before, after] of changed) after.version = before.version + 1;
-    await transaction.query(UPDATE, [JSON.stringify(results(changed))]);
-    await transaction.query(LOG, [JSON.stringify(changed.map((revision) => logEntry(actor, revision)))]);
+    transaction.send(UPDATE, [JSON.stringify(results(changed))]);
+    transaction.send(LOG, [JSON.stringify(changed.map((revision) => logEntry(actor, revision)))]);
 
-    await changeTags(
+    changeTags(
       transaction,
       UNTAG,
       differing('tags').map(([before]) => before),
     );
-    await changeTags(transaction, TAG, results(differing('tags')));
+    changeTags(transaction, TAG, results(differing('tags')));
     const exposed = results(differing('long_url', 'expired_url', 'takedown')).filter(
       ({ takedown }) => !takedown,
     );
-    await this.queueForCheck(transaction, exposed);
+    this.queueForCheck(transaction, exposed);
     const reworded = results(differing('long_url', 'title', 'archived'));
     if (reworded.length > 0) {
-      await transaction.query(`WITH given AS (SELECT * FROM ${GIVEN}) ${QUEUE_FOR_SEARCH}`, [
+      transaction.send(`WITH given AS (SELECT * FROM ${GIVEN}) ${QUEUE_FOR_SEARCH}`, [
         JSON.stringify(reworded),
       ]);
     }
   }
 
-  private async queueForCheck(transaction: Session, links: LinkKey[]): Promise<void> {
+  private queueForCheck(transaction: Session, links: LinkKey[]): void {
     if (this.safeBrowsing.isOn && links.length > 0)
-      await transaction.query(QUEUE_FOR_CHECK, columnsOf(links, 'code', 'domain_id'));
+      transaction.send(QUEUE_FOR_CHECK, columnsOf(links, 'code', 'domain_id'));
   }
 }
 
@@ -120,12 +124,12 @@ function logEntry(actor: string, revision: Revision): object {
   return { code, domain_id, version, actor, before, after };
 }
 
-async function changeTags(transaction: Session, sql: string, links: LinkRecord[]): Promise<void> {
+function changeTags(transaction: Session, sql: string, links: LinkRecord[]): void {
   const rows = links.flatMap(({ tags, created_at, code, domain_id, account_id }) =>
     tags
       ? tags.map((tag) => ({ tag, created_at: created_at.toISOString(), code, domain_id, account_id }))
       : [],
   );
   if (rows.length > 0)
-    await transaction.query(sql, columnsOf(rows, 'tag', 'created_at', 'code', 'domain_id', 'account_id'));
+    transaction.send(sql, columnsOf(rows, 'tag', 'created_at', 'code', 'domain_id', 'account_id'));
 }

@@ -25,8 +25,12 @@ import { SearchIndexer } from './managing/search-indexer.js';
 import { CreateLinks1798761600002 } from './migrations/create-links.js';
 import { CacheWarmer } from './redirecting/cache-warmer.js';
 import { ChangeFeed } from './redirecting/change-feed.js';
+import { KnownChanges } from './redirecting/known-changes.js';
 import { LinkCache } from './redirecting/link-cache.js';
+import { LinkLookup } from './redirecting/link-lookup.js';
 import { Redirects } from './redirecting/redirects.js';
+import { Replicas } from './redirecting/replicas.js';
+import { SharedCache } from './redirecting/shared-cache.js';
 import { BlocklistEnforcer } from './takedowns/blocklist-enforcer.js';
 import { ReputationChecks } from './takedowns/reputation-checks.js';
 
@@ -36,33 +40,28 @@ export const linksSchema: Schema = {
   migrations: [...accountsTables.migrations, ...abuseTables.migrations, CreateLinks1798761600002],
 };
 
-const services = [
-  Shortener,
-  LinkImporter,
-  Retention,
-  AliasClaims,
-  Redirects,
+const redirecting = [Redirects, Domains, ChangeFeed, CacheWarmer];
+const caching = [LinkCache, LinkLookup, SharedCache, Replicas, KnownChanges];
+const creating = [Shortener, LinkImporter, AliasClaims, KeySources];
+const managing = [
   LinkFinder,
   LinkLister,
   LinkEditor,
   LinkHistory,
-  Domains,
+  LinkStats,
+  Retention,
   DomainAdmin,
   BlocklistEnforcer,
-  KeySources,
-  ChangeFeed,
-  CacheWarmer,
-  LinkStats,
 ];
-const internals = [
-  LinkWriter,
-  ReceiptPruner,
-  LinkStore,
-  LinkViews,
-  LinkCache,
-  SearchIndexer,
-  ReputationChecks,
-];
+const writing = [LinkWriter, ReceiptPruner, LinkStore, LinkViews, SearchIndexer, ReputationChecks];
 
-@Module({ imports: [AbuseModule, ClicksModule], providers: [...services, ...internals], exports: services })
+@Module({
+  imports: [AbuseModule, ClicksModule],
+  providers: [...redirecting, ...caching, ...creating, ...managing, ...writing],
+  exports: [...redirecting, ...creating, ...managing],
+})
 export class LinksModule {}
+
+/** The part that needs no KGS and runs on a read-only database. */
+@Module({ imports: [ClicksModule], providers: [...redirecting, ...caching], exports: redirecting })
+export class RedirectsModule {}

@@ -1,1 +1,2 @@
 export { RedisConnection } from './redis-connection.js';
+export { SharedRedis } from './shared-redis.js';

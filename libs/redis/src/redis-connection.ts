@@ -1,6 +1,9 @@
 import { log } from '@keywell/telemetry';
 import type { Cluster, Redis, RedisOptions } from 'ioredis';
 
+/** Commands that are made together travel together, on a Cluster as one pipeline for each node. */
+const SENDING = { enableOfflineQueue: false, enableAutoPipelining: true };
+
 const retryDelay = (attempt: number): number => Math.min(attempt * 100, 1_000);
 
 /**
@@ -13,10 +16,7 @@ export class RedisConnection {
   private isClosed = false;
   private hasWarned = false;
 
-  constructor(
-    private readonly urls: string[],
-    private readonly timeoutMs: number,
-  ) {
+  constructor(private readonly urls: string[]) {
     void this.open();
   }
 
@@ -40,21 +40,23 @@ export class RedisConnection {
     const nodes = this.urls.map((url) => new URL(url));
     const options = {
       ...credentialsOf(nodes[0]!),
-      commandTimeout: this.timeoutMs,
+      commandTimeout: 2_000,
+      // Drops a connection that has gone silent, with the commands that wait on it.
+      socketTimeout: 3_000,
       connectTimeout: 2_000,
       maxRetriesPerRequest: 0,
     };
     const openCluster = (): void => {
       const seeds = nodes.map(({ hostname, port }) => ({ host: hostname, port: Number(port || 6379) }));
       const retries = { clusterRetryStrategy: retryDelay, maxRedirections: 3, slotsRefreshInterval: 2_000 };
-      this.use(new Cluster(seeds, { redisOptions: options, enableOfflineQueue: false, ...retries }));
+      this.use(new Cluster(seeds, { redisOptions: options, ...SENDING, ...retries }));
       this.isKnown = true;
     };
     if (nodes.length > 1) return openCluster();
 
     const single = new Redis(this.urls[0]!, {
       ...options,
-      enableOfflineQueue: false,
+      ...SENDING,
       retryStrategy: retryDelay,
     });
     this.use(single);

@@ -1,2 +1,3 @@
+export { hotCounter, type Cell } from './hot-counter.js';
 export { log, nestLogger } from './log.js';
 export { serveMetrics } from './metrics-server.js';

@@ -1,20 +1,24 @@
 import { Refusal } from '@keywell/errors';
 import { CacheWarmer, ChangeFeed, KeySources } from '@keywell/links';
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Optional } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Route } from '../http/route.js';
 
 const liveness = z.object({ status: z.literal('ok') });
-const readiness = z.object({ status: z.enum(['ok', 'degraded']), database: z.boolean(), keys: z.boolean() });
+const readiness = z.object({
+  status: z.enum(['ok', 'degraded']),
+  database: z.boolean(),
+  keys: z.boolean().optional().describe('Absent on an instance that only redirects'),
+});
 
 @ApiTags('Health')
 @Controller()
 export class HealthController {
   constructor(
     private readonly changes: ChangeFeed,
-    private readonly keys: KeySources,
     private readonly warmer: CacheWarmer,
+    @Optional() private readonly keys?: KeySources,
   ) {}
 
   @Get('healthz')
@@ -29,7 +33,7 @@ export class HealthController {
   ready(): z.output<typeof readiness> {
     if (!this.warmer.isDone)
       throw new Refusal('unavailable', 'warming', 'The instance is loading its most clicked links');
-    const parts = { database: this.changes.isCurrent, keys: this.keys.buffered > 0 };
-    return { status: parts.database && parts.keys ? 'ok' : 'degraded', ...parts };
+    const parts = { database: this.changes.isCurrent, keys: this.keys && this.keys.buffered > 0 };
+    return { status: parts.database && parts.keys !== false ? 'ok' : 'degraded', ...parts };
   }
 }

@@ -13,6 +13,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE_PATH } from './console.js';
 import { DOCS_PATH } from './openapi.js';
 import { showAllowance } from './rate-limit-headers.js';
+import { requestId } from './request-id.js';
 import { readSession } from './session-cookie.js';
 
 /** `create` is `write` under the limit on creates, and `shorten` is `create` that may be open to anyone. */
@@ -87,6 +88,7 @@ export class Gate {
   }
 
   private async admit(access: Access, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    requestId(reply);
     const caller = await this.identify(access, request);
     request.caller = caller;
     if (caller.isAdmin) return;

@@ -6,6 +6,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { showAllowance } from './rate-limit-headers.js';
+import { requestId } from './request-id.js';
 
 const STATUSES: Record<RefusalKind, number> = {
   invalid: 400,
@@ -42,8 +43,10 @@ export class ProblemFilter implements ExceptionFilter {
 
 export function sendProblem(reply: FastifyReply, error: unknown): void {
   const body = error instanceof Refusal ? problemOf(error) : frameworkProblem(error, reply);
-  if (body.status === 500)
-    log.error({ err: error, route: reply.request.routeOptions.url }, 'A request failed');
+  // The route, not the path, and no header: those may hold what visitors and callers keep to themselves.
+  const context = { request_id: requestId(reply), route: reply.request.routeOptions.url, code: body.code };
+  if (body.status === 500) log.error({ ...context, err: error }, 'A request failed');
+  else log.debug({ ...context, err: (error as Error).cause }, 'A request was refused');
   if (body.status === 401) reply.header('www-authenticate', 'Bearer');
   if (error instanceof RateLimited) showAllowance(reply, error.allowance);
   if (error instanceof Refusal && error.retryAfterSeconds)

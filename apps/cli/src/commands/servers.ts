@@ -20,7 +20,11 @@ export function addServerCommands(program: Command): void {
   program
     .command('api')
     .description('run the URL API, on DATABASE_URL')
-    .action(() => serve({ api: true }));
+    .option(
+      '--redirect-only',
+      'serve only redirects: it needs no KGS, and DATABASE_URL may be a read-only replica',
+    )
+    .action(({ redirectOnly }: Parts) => serve({ api: true, redirectOnly }));
 
   program
     .command('worker')

@@ -42,7 +42,7 @@ export class ClickQueue implements OnApplicationShutdown {
   private readonly redis?: RedisConnection;
 
   constructor(@Inject(Settings) { CLICK_QUEUE_URL }: Settings) {
-    this.redis = CLICK_QUEUE_URL && new RedisConnection(CLICK_QUEUE_URL, 2_000);
+    this.redis = CLICK_QUEUE_URL && new RedisConnection(CLICK_QUEUE_URL);
   }
 
   get isOn(): boolean {

@@ -39,7 +39,11 @@ export class Admission {
   ) {}
 
   /** Reads all that the decisions need. Under the accounts' locks it stays true until the commit. */
-  static async prepare(session: Session, quotas: Quotas, drafts: Draft[]): Promise<Admission> {
+  static async prepare(
+    session: Session,
+    usage: Quotas | Promise<Quotas>,
+    drafts: Draft[],
+  ): Promise<Admission> {
     const linksOf = (wanted: (draft: Draft) => unknown): LinkRecord[] =>
       drafts.filter(wanted).map(({ link }) => link);
     const find = (
@@ -49,26 +53,29 @@ export class Admission {
     ): Promise<LinkRecord[]> | undefined =>
       links.length > 0 ? session.query<LinkRecord>(sql, columnsOf(links, ...columns)) : undefined;
 
-    const blocked = await blockedAmong(
-      session,
-      drafts.flatMap(({ link }) => [link.host, link.expired_host]),
-    );
-    const existing = await findLinks(
-      session,
-      linksOf(({ isAlias }) => isAlias),
-    );
-    const imported = await find(
-      FIND_IMPORTED,
-      linksOf(({ link }) => link.import_key),
-      'import_key',
-    );
-    const live = await find(
-      FIND_LIVE,
-      linksOf(({ reuse, isAlias }) => reuse === 'live' && !isAlias),
-      'account_id',
-      'domain_id',
-      'long_url',
-    );
+    const [quotas, blocked, existing, imported, live] = await Promise.all([
+      usage,
+      blockedAmong(
+        session,
+        drafts.flatMap(({ link }) => [link.host, link.expired_host]),
+      ),
+      findLinks(
+        session,
+        linksOf(({ isAlias }) => isAlias),
+      ),
+      find(
+        FIND_IMPORTED,
+        linksOf(({ link }) => link.import_key),
+        'import_key',
+      ),
+      find(
+        FIND_LIVE,
+        linksOf(({ reuse, isAlias }) => reuse === 'live' && !isAlias),
+        'account_id',
+        'domain_id',
+        'long_url',
+      ),
+    ]);
     return new Admission(
       quotas,
       blocked,

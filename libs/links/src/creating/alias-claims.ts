@@ -76,7 +76,7 @@ export class AliasClaims {
     return this.database.session(async (session) => {
       const receipts = await Receipts.find(session, orders);
       const fresh = orders.filter((order) => !receipts.answer(order));
-      const quotas = await Quotas.read(
+      const quotas = Quotas.read(
         session,
         fresh.map(({ accountId }) => accountId),
       );

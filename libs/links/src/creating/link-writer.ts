@@ -38,7 +38,9 @@ export class LinkWriter {
   private async writeTogether(orders: Order[]): Promise<(Outcome[] | Refusal)[]> {
     for (let tries = 1; ; tries++) {
       try {
-        const outcomes = await this.database.transaction((transaction) => this.commit(transaction, orders));
+        const outcomes = await this.database.transaction((transaction) => this.commit(transaction, orders), {
+          beginsWithReads: true,
+        });
         this.cache.evict(draftsOf(orders).map(({ link }) => link));
         return outcomes;
       } catch (error) {
@@ -50,12 +52,16 @@ export class LinkWriter {
   }
 
   private async commit(transaction: Session, orders: Order[]): Promise<(Outcome[] | Refusal)[]> {
-    const quotas = await Quotas.lock(
+    // One round trip, in which the reads come after the locks.
+    const locked = Quotas.lock(
       transaction,
       orders.map(({ accountId }) => accountId),
     );
-    const receipts = await Receipts.find(transaction, orders);
-    const admission = await Admission.prepare(transaction, quotas, draftsOf(orders));
+    const [quotas, receipts, admission] = await Promise.all([
+      locked,
+      Receipts.find(transaction, orders),
+      Admission.prepare(transaction, locked, draftsOf(orders)),
+    ]);
 
     const answers = orders.map((order) => {
       const earlier = receipts.answer(order);
@@ -71,10 +77,10 @@ export class LinkWriter {
     });
 
     if (admission.admitted.length > 0) {
-      await this.store.insert(transaction, admission.admitted);
-      await quotas.save(transaction);
+      this.store.insert(transaction, admission.admitted);
+      quotas.save(transaction);
     }
-    await receipts.save(transaction);
+    receipts.save(transaction);
     return answers;
   }
 

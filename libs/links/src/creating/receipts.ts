@@ -79,8 +79,8 @@ export class Receipts {
     this.issued.push(issued);
   }
 
-  async save(transaction: Session): Promise<void> {
-    if (this.issued.length > 0) await transaction.query(SAVE, [JSON.stringify(this.issued)]);
+  save(transaction: Session): void {
+    if (this.issued.length > 0) transaction.send(SAVE, [JSON.stringify(this.issued)]);
   }
 }
 

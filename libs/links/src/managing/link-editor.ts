@@ -70,7 +70,7 @@ export class LinkEditor {
       const [was, is] = [usageOf(before), usageOf(after)];
       const overQuota = quotas.charge(before.account_id, is.links - was.links, is.bytes - was.bytes);
       if (overQuota) throw overQuota;
-      await quotas.save(transaction);
+      quotas.save(transaction);
       return [[before, after]];
     });
   }

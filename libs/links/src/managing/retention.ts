@@ -98,7 +98,7 @@ export class Retention extends BackgroundService {
       // An expired link may have been revived since the page was read.
       const links = (await lockLinks(transaction, due)).filter((link) => isPurgeable(link, cutoff));
       for (const link of links) quotas.charge(link.account_id, -usageOf(link).links, -usageOf(link).bytes);
-      await quotas.save(transaction);
+      quotas.save(transaction);
       await transaction.query(ERASE_HISTORY, columnsOf(links, 'code', 'domain_id'));
       const erased = { long_url: '', host: '', expired_url: null, expired_host: null, meta: null };
       return links.map((link): Revision => [

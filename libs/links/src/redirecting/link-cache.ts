@@ -1,11 +1,11 @@
 import { Settings } from '@keywell/config';
-import { LinksDatabase } from '@keywell/database';
-import { Batcher } from '@keywell/scheduling';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { keyOf, type LinkKey } from '../link-record.js';
-import { findLinks } from '../link-sql.js';
-import { sizeOf, targetOf, type Target } from './target.js';
+import { KnownChanges } from './known-changes.js';
+import { LinkLookup } from './link-lookup.js';
+import { lookupsIn } from './metrics.js';
+import { sizeOf, type Target } from './target.js';
 
 const UNKNOWN_CODES = 20_000;
 const UNKNOWN_FOR_MS = 500;
@@ -20,20 +20,20 @@ export class LinkCache {
   /** Apart from the real links, so that a scan can't push those out. */
   private readonly unknown = new LRUCache<string, true>({ max: UNKNOWN_CODES, ttl: UNKNOWN_FOR_MS });
   private readonly loading = new Map<string, Promise<Target | undefined>>();
-  private readonly reads = new Batcher<LinkKey, Target | undefined>((keys) => this.read(keys), {
-    maxWeight: 1_000,
-    lanes: 2,
-  });
+  private readonly lookups = lookupsIn('memory');
 
   constructor(
     @Inject(Settings) settings: Settings,
-    private readonly database: LinksDatabase,
+    private readonly lookup: LinkLookup,
+    private readonly changes: KnownChanges,
   ) {
     this.targets = new LRUCache({ maxSize: settings.LINK_CACHE_MB * 2 ** 20, sizeCalculation: sizeOf });
   }
 
   get(link: LinkKey): Target | undefined {
-    return this.targets.get(keyOf(link));
+    const target = this.targets.get(keyOf(link));
+    (target ? this.lookups.hit : this.lookups.miss).count++;
+    return target;
   }
 
   /** Undefined for a code that no link has. Concurrent calls for one code share one read. */
@@ -43,14 +43,15 @@ export class LinkCache {
     const known = this.targets.get(key) ?? this.loading.get(key);
     if (known) return known;
 
-    const read = this.reads.add(link);
+    const read = this.lookup.find(link);
     this.loading.set(key, read);
     try {
       const target = await read;
       // An eviction since the read began means that it may have seen the old row.
       if (this.loading.get(key) === read) {
-        if (target) this.targets.set(target.key, target);
-        else this.unknown.set(key, true);
+        if (!target) this.unknown.set(key, true);
+        // A shard shows a change a moment after the log does.
+        else if (this.changes.isLatest(target)) this.targets.set(target.key, target);
       }
       return target;
     } finally {
@@ -70,11 +71,5 @@ export class LinkCache {
     this.targets.clear();
     this.unknown.clear();
     this.loading.clear();
-  }
-
-  private async read(keys: LinkKey[]): Promise<(Target | undefined)[]> {
-    const links = await this.database.session((session) => findLinks(session, keys));
-    const found = new Map(links.map(targetOf).map((target) => [target.key, target]));
-    return keys.map((key) => found.get(keyOf(key)));
   }
 }

@@ -1,4 +1,5 @@
-import { Injectable } from '@nestjs/common';
+import { Settings } from '@keywell/config';
+import { Inject, Injectable, Optional } from '@nestjs/common';
 import { couldBeCode } from '../alias.js';
 import { withQuery } from '../destination.js';
 import type { Domain } from '../domains/domain-schemas.js';
@@ -17,7 +18,8 @@ export type Answer =
       status: number;
       location: string;
       cacheControl: string;
-      /** Present when the visit counts as a click. */ target?: Target;
+      /** Present when the visit counts as a click. */
+      target?: Target;
     }
   | 'unknown'
   | 'gone';
@@ -25,10 +27,16 @@ export type Answer =
 /** Answers a visit to a short URL. */
 @Injectable()
 export class Redirects {
+  private readonly edgeSeconds: number;
+
   constructor(
+    @Inject(Settings) settings: Settings,
     private readonly cache: LinkCache,
-    private readonly checks: ReputationChecks,
-  ) {}
+    /** Absent on an instance that only redirects, which can't write. */
+    @Optional() private readonly checks?: ReputationChecks,
+  ) {
+    this.edgeSeconds = settings.EDGE_CACHE_SECONDS;
+  }
 
   /** Answers at once, with no promise, when the link is cached. `requestUrl` is the path and query as sent. */
   visit(domain: Domain, code: string, requestUrl: string): Answer | Promise<Answer> {
@@ -57,16 +65,25 @@ export class Redirects {
     const { url, status, expiresAt, expiredUrl } = target;
     const now = Date.now();
     if (url === null) return 'gone';
-    if (now < target.startsAt) return notFound(domain);
-    this.checks.noteClick(target, now);
+    if (target.startsAt !== null && now < target.startsAt) return notFound(domain);
+    this.checks?.noteClick(target, now);
     if (expiresAt !== null && now >= expiresAt) return expiredUrl ? temporarily(expiredUrl) : 'gone';
 
     const queryAt = target.forwardQuery ? requestUrl.indexOf('?') + 1 : 0;
     const location =
       queryAt > 0 && queryAt < requestUrl.length ? withQuery(url, requestUrl.slice(queryAt)) : url;
-    if (status === 302 || status === 307) return { status, location, cacheControl: 'no-store', target };
-    const seconds = Math.min(PERMANENT_SECONDS, Math.floor(((expiresAt ?? Infinity) - now) / 1_000));
-    return { status, location, cacheControl: `private, max-age=${seconds}`, target };
+    return { status, location, cacheControl: this.cacheControl(target, now), target };
+  }
+
+  /** No cache keeps a redirect past the link's expiry: an edge may keep it up to a second longer than it is told. */
+  private cacheControl({ status, expiresAt }: Target, now: number): string {
+    const isPermanent = status === 301 || status === 308;
+    if (!isPermanent && this.edgeSeconds === 0) return 'no-store';
+    const left = Math.floor(((expiresAt ?? Infinity) - now) / 1_000);
+    const atEdge = Math.min(this.edgeSeconds, left - 1);
+    if (atEdge <= 0)
+      return isPermanent ? `private, max-age=${Math.min(PERMANENT_SECONDS, left)}` : 'no-store';
+    return `max-age=${isPermanent ? Math.min(PERMANENT_SECONDS, left - 1 - atEdge) : 0}, s-maxage=${atEdge}`;
   }
 }
 

@@ -1,41 +1,49 @@
-import { keyOf, type LinkRecord } from '../link-record.js';
+import { keyOf } from '../link-record.js';
 
 /** What a redirect needs of a link. Times are in milliseconds. */
 export interface Target {
   key: string;
-  code: string;
-  domainId: number;
   accountId: number;
   version: number;
   /** Null when the link is disabled or deleted. */
   url: string | null;
   status: number;
   forwardQuery: boolean;
-  startsAt: number;
+  startsAt: number | null;
   expiresAt: number | null;
   expiredUrl: string | null;
-  /** When this process last told ReputationChecks of a click. */
-  notedAt: number;
+  /** The hour in which this process last told ReputationChecks of a click. */
+  notedIn: number;
 }
 
-export function targetOf(link: LinkRecord): Target {
-  return {
-    key: keyOf(link),
-    code: link.code,
-    domainId: link.domain_id,
-    accountId: link.account_id,
-    version: link.version,
-    url: link.disabled || link.takedown || link.deleted_at ? null : link.long_url,
-    status: link.redirect_status,
-    forwardQuery: link.forward_query,
-    startsAt: link.starts_at?.getTime() ?? 0,
-    expiresAt: link.expires_at?.getTime() ?? null,
-    expiredUrl: link.expired_url,
-    notedAt: 0,
-  };
+/** A target as the database sends it and Redis keeps it. */
+export type PackedTarget = [
+  code: string,
+  domainId: number,
+  accountId: number,
+  version: number,
+  url: string | null,
+  status: number,
+  forwardQuery: boolean,
+  startsAt: number | null,
+  expiresAt: number | null,
+  expiredUrl: string | null,
+];
+
+/** SQL for a link's row as a PackedTarget. */
+export const PACKED_TARGET = `
+  json_build_array(code, domain_id, account_id, version,
+    CASE WHEN NOT disabled AND takedown IS NULL AND deleted_at IS NULL THEN long_url END, redirect_status, forward_query,
+    (extract(epoch FROM starts_at) * 1000)::bigint, (extract(epoch FROM expires_at) * 1000)::bigint, expired_url)`;
+
+export function unpack(packed: PackedTarget): Target {
+  const [code, domain_id, accountId, version, url, status, forwardQuery, startsAt, expiresAt, expiredUrl] =
+    packed;
+  const key = keyOf({ code, domain_id });
+  return { key, accountId, version, url, status, forwardQuery, startsAt, expiresAt, expiredUrl, notedIn: 0 };
 }
 
 /** About the bytes that a target takes in the cache. */
-export function sizeOf({ code, url, expiredUrl }: Target): number {
-  return 300 + 4 * code.length + (url?.length ?? 0) + (expiredUrl?.length ?? 0);
+export function sizeOf({ key, url, expiredUrl }: Target): number {
+  return 250 + 2 * key.length + (url?.length ?? 0) + (expiredUrl?.length ?? 0);
 }

@@ -2,14 +2,14 @@ import { SafeBrowsing } from '@keywell/abuse';
 import { columnsOf, LinksDatabase } from '@keywell/database';
 import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
-import type { LinkKey, LinkRecord } from '../link-record.js';
+import { parseKey, type LinkKey, type LinkRecord } from '../link-record.js';
 import { findLinks, lockLinks } from '../link-sql.js';
 import { LinkStore, type Revision } from '../link-store.js';
 import type { Target } from '../redirecting/target.js';
 
 const STEP_LINKS = 50;
 const MAX_NOTED = 10_000;
-const NOTE_EVERY_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 
 const QUEUE_CLICKED = `
   INSERT INTO links.reputation_checks AS known (code, domain_id, due_at)
@@ -50,9 +50,11 @@ export class ReputationChecks extends BackgroundService {
   }
 
   noteClick(target: Target, now: number): void {
-    if (!this.isOn || now - target.notedAt < NOTE_EVERY_MS || this.clicked.length >= MAX_NOTED) return;
-    target.notedAt = now;
-    this.clicked.push({ code: target.code, domain_id: target.domainId });
+    if (!this.isOn) return;
+    const hour = Math.floor(now / HOUR_MS);
+    if (target.notedIn === hour || this.clicked.length >= MAX_NOTED) return;
+    target.notedIn = hour;
+    this.clicked.push(parseKey(target.key));
   }
 
   private async run(signal: AbortSignal): Promise<void> {
