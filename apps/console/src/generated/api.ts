@@ -2838,7 +2838,8 @@ export interface operations {
                         /** @enum {string} */
                         status: "ok" | "degraded";
                         database: boolean;
-                        keys: boolean;
+                        /** @description Absent on an instance that only redirects */
+                        keys?: boolean;
                     };
                 };
             };
