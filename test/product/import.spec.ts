@@ -122,10 +122,22 @@ it.each([
     `ID,Short URL,Path,Original URL,Title,Clicks\nlnk_1,https://go.example/007,7,${U},T,4\n`,
     [{ short_url: 'https://go.example/007', clicks: 4 }],
   ],
+  ['a plain list', `${U}a\n\n# note\n${U}a\nexample.com/a`, [{ long_url: `${U}a` }, { long_url: `${U}a` }]],
+  ['a list saved with empty columns', `${U}a,,\n,,\n`, [{ long_url: `${U}a` }]],
   [
-    'a plain list',
-    `${U}a,b\n\n# note\n${U}a,b\n${U}a,b\nexample.com/a,b`.replaceAll(',b', ''),
-    [{ long_url: `${U}a` }, { long_url: `${U}a` }],
+    "links whose provider's default domain is a second one here",
+    `domain,shortCode,shortUrl,longUrl\n,printed,https://go.example/printed,${U}\n`,
+    [{ short_url: 'https://go.example/printed' }],
+  ],
+  [
+    'codes that a spreadsheet took for a date or a number',
+    `short_url,short_code,long_url,redirect_status,takedown\ngo.example/0042,42,${U}\ngo.example/mar1,1-Mar,${U}\n`,
+    [{ short_code: '0042' }, { short_code: 'mar1' }],
+  ],
+  [
+    'links that had stopped working',
+    `code,url,status,takedown\ns1,${U},Expired\ns2,${U},Paused\ns3,${U},, Admin\n`,
+    [{ state: 'disabled' }, { state: 'disabled' }, { takedown: 'admin' }],
   ],
   [
     'JSON Lines',
@@ -158,6 +170,13 @@ describe('a file as people save it', () => {
     ['titles and empty rows', `"Our links, 2026\nLink\n\n${clean.replaceAll('\n', '\n,,,\n\n')}`],
     ['other headers', clean.replace('url,title,created,clicks', ' Long URL , TITLE,Created_At,Clicks,')],
     ['thousands', clean.replace('1234', '"1,234"')],
+    ['an exponent', clean.replace('1234', '1.234E+03')],
+    ['a wrapped heading', clean.replace('clicks', '"Total\r\nclicks"')],
+    ['spaces round quotes', clean.replace('"a, b"', ' "a, b" ')],
+    [
+      "JavaScript's dates",
+      dated('2026-04-03', 'Sat Apr 25 2026 16:30:00 GMT+0200 (Central European Summer Time)'),
+    ],
     ['the day first', dated('03/04/2026', '25.4.26 14:30')],
     ['the month first', dated('4/3/2026', '4/25/2026 2:30 PM')],
     ['names of months', dated('3 April 2026', '"Sat, Apr 25th, 2026 16:30 +02:00"')],
@@ -175,10 +194,12 @@ describe('a file as people save it', () => {
     [
       'dates that could be either',
       dated('03/04/2026', '05/04/2026'),
-      /"03\/04\/2026" on line 2 .*--date-order/,
+      /"03\/04\/2026" on line 2 .*`date_order`/,
     ],
-    ['text that is not UTF-8', Buffer.from(clean, 'latin1'), /--encoding/],
-    ['no header', clean.slice(clean.indexOf('\n')), /--map url=COLUMN/],
+    ['text that is not UTF-8', Buffer.from(clean, 'latin1'), /`encoding`/],
+    ['no header', clean.slice(clean.indexOf('\n')), /`map` to url=COLUMN/],
+    ['JSON Lines with no known field', `{"site":"${U}"}\n{"site":"${U}"}\n`, /`map` to url=COLUMN.*"site"/],
+    ['JSON whose links are elsewhere', `{"shortUrls":{"data":[{"longUrl":"${U}"}]}}`, /JSON has no links/],
     ['a quote left open', clean.replace('Café', '"Café'), /Line 2: a quote/],
     ['a quote left open in a large file', `${clean}"${`${U}\n`.repeat(1e6)}`, /Line 4: .*quote/],
     ['broken JSON', `[\n{"url":"${U}"},\n{"url":]`, /Line 3: .*JSON/],
@@ -280,6 +301,18 @@ it('shortens a spreadsheet with --out, and exits with 1 for its bad rows', async
   expect([first === second, await keywell.follow(first)]).toEqual([false, U]);
 });
 
+it('makes no duplicates when what --out wrote is imported, beside a "Short URL" of its own', async () => {
+  const out = join(scratchDir(), 'out.csv');
+  await keywell.cli(['import', saved(`URL,Short URL\n${U}again,\n`), '--out', out]);
+  expect(await imported(readFileSync(out), {}, admin)).toMatchObject({ created: 0, unchanged: 1 });
+});
+
+it('names its flags on the command line, and takes no words into a URL', async () => {
+  const ambiguous = await keywell.cli(['import', saved(`url,created\n${U},03/04/2026\n`)]);
+  expect(ambiguous.stderr).toContain('Set --date-order to dmy or mdy');
+  expect((await imported(`url\n${U}a,b\n${U}a,My title\n`)).problems).toMatchObject([{ line: 3 }]);
+});
+
 it('exports every field so that an import gives the same links, and a formula stays text', async () => {
   const later = new Date(Date.now() + 1e9).toISOString();
   const odd = {
@@ -292,6 +325,7 @@ it('exports every field so that an import gives the same links, and a formula st
     forward_query: true,
   };
   await team.link({ ...odd, custom_alias: '-odd', domain: 'go.example' });
+  await team.link({ title: ' indented' });
   await team.link({ title: "'=2 ", tags: ['@x', 'y'], starts_at: later });
   await imported(`code,url,clicks,archived\n50%25off,${U},40,\nshelved,${U},,true\n`);
   await keywell.visit('50%off', PERSON);
@@ -305,14 +339,14 @@ it('exports every field so that an import gives the same links, and a formula st
     await exportOf(keywell, 'jsonl', team.api_key),
   ];
   expect(csv).toContain(",'=1+1,");
-  expect(csv.trim().split('\n')).toHaveLength(5);
+  expect(csv.trim().split('\n')).toHaveLength(6);
   expect((await team.get('/api/export?tag=y')).body.trim().split('\n')).toHaveLength(2);
-  expect(await imported(csv, {}, admin)).toMatchObject({ unchanged: 4, ignored_columns: [] });
+  expect(await imported(csv, {}, admin)).toMatchObject({ unchanged: 5, ignored_columns: [] });
 
   for (const file of [csv, jsonl]) {
     const other = await startProduct({ BASE_URL: 'https://sho.example' });
     await other.admin.post('/api/admin/domains', { host: 'go.example' });
-    expect(await imported(file, {}, other.admin)).toMatchObject({ created: 4 });
+    expect(await imported(file, {}, other.admin)).toMatchObject({ created: 5 });
     expect(await exportOf(other, 'jsonl', other.adminToken)).toBe(jsonl);
     await other.kill();
   }

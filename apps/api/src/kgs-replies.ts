@@ -49,6 +49,11 @@ export const keyReport = z.object({
   ),
 }) satisfies z.ZodType<kgs.InspectKeyResponse>;
 
+export const refillProgress = z.object({
+  generated: count.describe('By this call so far'),
+  unused: count,
+}) satisfies z.ZodType<kgs.RefillPoolResponse>;
+
 export const wordList = z.object({
   words: z.array(z.string()),
   built_in: z.array(z.string()),

@@ -1,6 +1,6 @@
 export { AliasClaims } from './creating/alias-claims.js';
 export { LinkImporter, type ImportedLink, type ImportOutcome } from './creating/link-importer.js';
-export { Retention, type RetentionProgress } from './managing/retention.js';
+export { Retention } from './managing/retention.js';
 export { Shortener } from './creating/shortener.js';
 export { DomainAdmin } from './domains/domain-admin.js';
 export * as domainSchemas from './domains/domain-schemas.js';

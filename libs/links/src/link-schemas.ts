@@ -157,6 +157,10 @@ export const retention = z.strictObject({
     .describe('Without a click, to archive. Since the deletion or expiry, to purge'),
   dry_run: z.boolean().default(false),
 });
+export const retentionProgress = z.object({
+  examined: z.int(),
+  changed: z.int().describe('In a dry run, those that would be'),
+});
 
 const values = z.record(z.string(), z.unknown());
 export const history = z.object({
@@ -188,4 +192,5 @@ export type LinkStatsQuery = z.output<typeof linkStatsQuery>;
 export type AccountStatsQuery = z.output<typeof accountStatsQuery>;
 export type AccountStats = z.output<typeof accountStats>;
 export type RetentionRequest = z.output<typeof retention>;
+export type RetentionProgress = z.output<typeof retentionProgress>;
 export type History = z.output<typeof history>;

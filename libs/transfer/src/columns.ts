@@ -88,7 +88,7 @@ export function parseMapping(given: string | string[] = []): Mapping {
       throw new Refusal(
         'invalid',
         'map_invalid',
-        `--map: "${pair}" must be FIELD=COLUMN, where FIELD is one of ${Object.keys(SYNONYMS).join(', ')}`,
+        `"${pair}" in \`map\` must be FIELD=COLUMN, where FIELD is one of ${Object.keys(SYNONYMS).join(', ')}`,
       );
     });
   return Object.fromEntries(pairs) as Mapping;
@@ -115,19 +115,20 @@ export function findColumns(header: string[], mapping: Mapping): Columns {
       throw new Refusal(
         'invalid',
         'map_invalid',
-        `--map: there is no column "${column}". The file has ${list}`,
+        `There is no column "${column}" for \`map\`. The file has ${list}`,
       );
   }
   for (const [field, synonyms] of Object.entries(SYNONYMS) as [Field, string[]][]) {
     const usable = synonyms.filter((name) => !ONLY_BESIDE[name] || names.includes(ONLY_BESIDE[name]));
-    const place = field in mapping ? undefined : usable.map((name) => names.indexOf(name)).find(isFree);
+    // The last of a name, since an earlier import may have added its short_url after a "Short URL".
+    const place = field in mapping ? undefined : usable.map((name) => names.lastIndexOf(name)).find(isFree);
     if (place !== undefined) places[field] = place;
   }
   if (places.url === undefined) {
     throw new Refusal(
       'invalid',
       'url_column_needed',
-      `No column is known to hold the destination. Name one of ${list} with --map url=COLUMN`,
+      `No column is known to hold the destination. Set \`map\` to url=COLUMN, with one of ${list}`,
     );
   }
 

@@ -7,6 +7,8 @@ const FORMULA = /^'*(?![+-]?\d+([.,]\d+)?$)[=+\-@\t\r＝＋－＠]/;
 export function toCsv(rows: unknown[][], delimiter = ','): string {
   return stringify(rows, {
     delimiter,
+    // Outside quotes, a reader takes it for padding.
+    quoted_match: /^\s/,
     cast: { string: (text) => (FORMULA.test(text) ? `'${text}` : text), boolean: String },
   });
 }

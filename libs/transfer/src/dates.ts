@@ -8,6 +8,8 @@ export type DateOrder = 'dmy' | 'mdy';
 const NUMERIC_DAY = /^\s*(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d\d)\b/;
 const TIME =
   /(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([ap]\.?m\.?)?\s*(?:Z|(?:UTC|GMT)?\s*([+-]\d\d?(?::?\d\d)?)(?:\s+UTC)?|UTC|GMT)?$/i;
+/** JavaScript writes the zone's name after its offset. */
+const ZONE_NAME = /([+-]\d{4}) \(.*\)$/;
 const NO_DATE = /^(never|none|null|n\/?a|-|0000-00-00.*)$/i;
 const DAY_FORMATS = [
   'yyyy-M-d',
@@ -32,7 +34,7 @@ export function noteOrder(evidence: OrderEvidence, cell: string, line: number): 
 /** The order that the file's own dates prove. It never guesses. */
 export function settleOrder(columns: OrderEvidence[]): DateOrder {
   const { dmy, mdy, either } = Object.assign({}, ...columns) as OrderEvidence;
-  const advice = 'Say which with --date-order dmy or --date-order mdy';
+  const advice = 'Set `date_order` to dmy or mdy';
   if (dmy && mdy)
     throw badFile('date_order_needed', `${dmy} has the day first, but ${mdy} the month. ${advice}`);
   if (either && !dmy && !mdy)
@@ -43,7 +45,10 @@ export function settleOrder(columns: OrderEvidence[]): DateOrder {
 export function zoneNamed(name: string): Zone {
   if (name === 'UTC') return FixedOffsetZone.utcInstance;
   if (IANAZone.isValidZone(name)) return IANAZone.create(name);
-  throw badFile('timezone_unknown', `--timezone: "${name}" is not an IANA time zone, such as Europe/Paris`);
+  throw badFile(
+    'timezone_unknown',
+    `"${name}" is not an IANA time zone. Set \`timezone\` to one such as Europe/Paris`,
+  );
 }
 
 /** Reads the usual spellings of a date, with or without a time and a zone. */
@@ -60,7 +65,7 @@ export class DateReader {
 
   read(field: string, text: string): Date | undefined {
     if (text === '' || NO_DATE.test(text)) return undefined;
-    const date = text.length <= 100 ? this.parse(text) : undefined;
+    const date = text.length <= 100 ? this.parse(text.replace(ZONE_NAME, '$1')) : undefined;
     if (date?.isValid && date.toMillis() >= 0 && date.toUTC().year <= 9999) return date.toJSDate();
     throw new Refusal(
       'invalid',

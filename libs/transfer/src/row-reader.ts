@@ -9,6 +9,9 @@ import type { Row } from './reading/table.js';
 /** A provider's own domain can't move with its links. */
 const PROVIDER_DOMAINS =
   /^(bit\.ly|bitly\.com|j\.mp|dub\.(sh|link)|rebrand\.ly|rb\.gy|kutt\.(it|to)|(.+\.)?short\.gy|tinyurl\.com)$/;
+/** What a spreadsheet makes of codes such as 007, 12e3, mar1, true and -x. It leaves a URL alone. */
+const MANGLED_CODE = /^([\d.,/-]+(e[+-]?\d+)?|\d+-\p{L}{3}|\p{L}{3}-\d+|true|false|#NAME\?)$/iu;
+const TAKEDOWNS = ['admin', 'blocklist', 'reputation'] as const;
 const YES = /^(true|yes|y|1|x|on)$/i;
 const NO = /^(false|no|n|0|off)$/i;
 
@@ -33,16 +36,19 @@ export class RowReader {
     const { columns, isJson, dates } = this.context;
     const cell = (field: Field): string => {
       const text = cells[columns.places[field] ?? -1] ?? '';
-      if (!columns.isOwn) return text.trim();
-      return isJson ? text : withoutGuard(text);
+      if (isJson) return columns.isOwn ? text : text.trim();
+      // The parser leaves the quotes on a cell that has a space after them.
+      return columns.isOwn ? withoutGuard(text) : text.replace(/^"([^"]*)"\s+$/, '$1').trim();
     };
     const flag = (field: Field): boolean | undefined => readFlag(field, cell(field).trim());
 
-    const state = cell('state').toLowerCase();
+    const state = cell('state').trim().toLowerCase();
+    const expiresAt = dates.read('expires_at', cell('expires_at'));
     // Keywell has no passwords, and must not open what was behind one.
     const isOff =
       flag('disabled') ||
-      /^(disabled|inactive|banned|blocked)$/.test(state) ||
+      /^(disabled|inactive|paused|suspended|banned|blocked)$/.test(state) ||
+      (state === 'expired' && !expiresAt) ||
       !(cell('password') === '' || NO.test(cell('password')));
     const link: Omit<ImportedLink, 'identity' | 'domainId'> = {
       fields: {
@@ -56,9 +62,9 @@ export class RowReader {
         forward_query: flag('forward_query') ?? columns.forwardsQuery,
       },
       createdAt: dates.read('created_at', cell('created_at')),
-      expiresAt: dates.read('expires_at', cell('expires_at')),
+      expiresAt,
       state: state === 'deleted' ? 'deleted' : isOff ? 'disabled' : undefined,
-      takedown: (['admin', 'blocklist', 'reputation'] as const).find((cause) => cause === cell('takedown')),
+      takedown: readTakedown(cell('takedown').trim()),
       archived: flag('archived'),
     };
     const clicks = readCount('clicks', cell('clicks'));
@@ -89,13 +95,14 @@ export class RowReader {
       splitShortUrl,
     );
     let code = isOwn ? cell('code') : readCode(cell('code'));
-    // A spreadsheet turns a code such as 007 or 12e3 into a number, and leaves the URL alone.
+    if (short?.code && (!code || (MANGLED_CODE.test(code) && !short.code.includes('/')))) code = short.code;
+    let host = cell('domain');
+    // A provider leaves its default domain unnamed, and here that host may be a second one.
     if (
-      short?.code &&
-      (!code || (!isOwn && /^[\d.,]+(e[+-]?\d+)?$/i.test(code) && !short.code.includes('/')))
+      short &&
+      (places.domain === undefined || (isUnnamed(host) && this.registered(short.host) !== undefined))
     )
-      code = short.code;
-    const host = places.domain === undefined ? (short?.host ?? '') : cell('domain');
+      host = short.host;
     const names = [{ code, host }, ...others].flatMap((name) =>
       name?.code ? { code: name.code, domainId: this.domainOf(name.host) } : [],
     );
@@ -107,23 +114,22 @@ export class RowReader {
 
   private domainOf(name: string): number {
     const { domains, chosenDomain } = this.context;
-    if (!this.domainIds.has(name)) {
-      if (this.domainIds.size > 2_000) this.domainIds.clear();
-      const isDefault = name === '' || name === 'DEFAULT' || PROVIDER_DOMAINS.test(name.toLowerCase());
-      this.domainIds.set(
-        name,
-        domains.find(name)?.id ?? chosenDomain ?? (isDefault ? domains.default.id : undefined),
-      );
-    }
-    const id = this.domainIds.get(name);
+    const id = this.registered(name) ?? chosenDomain;
     if (id !== undefined) return id;
+    if (isUnnamed(name) || PROVIDER_DOMAINS.test(name.toLowerCase())) return domains.default.id;
     const host = name.slice(0, 100);
-    const advice = `Keep it with "keywell domains add ${host}", or move its links with --domain ${domains.default.host}`;
+    const advice = `Add it to them, or set \`domain\` to ${domains.default.host} to move its links there`;
     throw new Refusal(
       'invalid',
       'domain_unknown',
       `domain: ${host} is not one of the short domains. ${advice}`,
     );
+  }
+
+  private registered(name: string): number | undefined {
+    if (this.domainIds.size > 2_000) this.domainIds.clear();
+    if (!this.domainIds.has(name)) this.domainIds.set(name, this.context.domains.find(name)?.id);
+    return this.domainIds.get(name);
   }
 
   /** Made of what the row says, and not of how or where. Columns that are otherwise ignored tell two rows apart. */
@@ -141,6 +147,8 @@ export class RowReader {
     return hash('sha256', JSON.stringify([this.context.accountId, domainId, said]), 'base64').slice(0, 22);
   }
 }
+
+const isUnnamed = (domain: string): boolean => domain === '' || domain === 'DEFAULT';
 
 function splitShortUrl(text: string): { host: string; code: string } | undefined {
   if (text === '') return undefined;
@@ -166,9 +174,21 @@ function readFlag(field: Field, text: string): boolean | undefined {
   throw new Refusal('invalid', 'row_invalid', `${field}: "${text.slice(0, 100)}" is neither true nor false`);
 }
 
+function readTakedown(text: string): ImportedLink['takedown'] {
+  const cause = TAKEDOWNS.find((name) => name === text.toLowerCase());
+  if (cause || text === '') return cause;
+  throw new Refusal(
+    'invalid',
+    'row_invalid',
+    `takedown: "${text.slice(0, 100)}" is not one of ${TAKEDOWNS.join(', ')}`,
+  );
+}
+
 /** A count is whole, so a mark before three digits can only separate thousands. */
 function readCount(field: Field, text: string): number | undefined {
   if (/^(-|n\/?a|null)?$/i.test(text)) return undefined;
+  const scientific = /^\d([.,]\d+)?e\+?\d+$/i.test(text) && Number(text.replace(',', '.'));
+  if (scientific !== false && Number.isSafeInteger(scientific)) return scientific;
   const whole = text.replace(/^\+/, '').replace(/[.,]0{1,2}$/, '');
   if (/^\d{1,15}$|^[1-9]\d{0,2}([,.'’\s]\d{2,3}){0,3}[,.'’\s]\d{3}$/.test(whole))
     return Number(whole.replaceAll(/\D/g, ''));

@@ -2,6 +2,7 @@ import { plainText, queryInteger } from '@keywell/errors';
 import { linkSchemas } from '@keywell/links';
 import { z } from 'zod';
 
+// A refusal names these in backticks, so that the command line and the console can put in their own names.
 export const importQuery = z.strictObject({
   dry_run: z.stringbool().default(false),
   map: z
@@ -36,9 +37,19 @@ const problem = z.object({
   detail: z.string(),
 });
 
-export const importReport = plan
-  .extend({ ...counts, dry_run: z.boolean(), problems: z.array(problem).describe('The first 1,000') })
-  .meta({ id: 'ImportReport' });
+export const importReport = plan.extend({
+  ...counts,
+  dry_run: z.boolean(),
+  problems: z.array(problem).describe('The first 1,000'),
+});
+
+export const importEvent = z.discriminatedUnion('type', [
+  plan.extend({ type: z.literal('plan') }),
+  problem.extend({ type: z.literal('problem') }),
+  z.object({ type: z.literal('csv'), text: z.string() }),
+  z.object({ type: z.literal('progress'), ...counts }),
+  importReport.extend({ type: z.literal('summary') }),
+]);
 
 export type ImportQuery = z.output<typeof importQuery>;
 export type ExportQuery = z.output<typeof exportQuery>;
@@ -46,10 +57,4 @@ export type ImportReport = z.output<typeof importReport>;
 export type ImportCounts = Record<keyof typeof counts, number>;
 export type ImportPlan = z.output<typeof plan>;
 export type RowProblem = z.output<typeof problem>;
-
-export type ImportEvent =
-  | ({ type: 'plan' } & ImportPlan)
-  | ({ type: 'problem' } & RowProblem)
-  | { type: 'csv'; text: string }
-  | ({ type: 'progress' } & ImportCounts)
-  | ({ type: 'summary' } & ImportReport);
+export type ImportEvent = z.output<typeof importEvent>;

@@ -9,7 +9,7 @@ import { Body, Controller, Get, Param, Patch, Post, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Route } from '../http/route.js';
-import { JSON_LINES, streamJsonLines } from '../http/streams.js';
+import { streamJsonLines } from '../http/streams.js';
 import { KgsAdmin } from '../kgs-admin.js';
 import * as replies from '../kgs-replies.js';
 
@@ -49,7 +49,7 @@ export class PoolsController {
 
   @Post(':pool/refill')
   @Route('admin', 'Pre-generate keys. Each line of the reply is progress, and hanging up cancels', {
-    produces: [JSON_LINES],
+    lines: replies.refillProgress,
   })
   refill(
     @Param('pool') pool: string,

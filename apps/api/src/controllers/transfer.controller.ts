@@ -22,6 +22,7 @@ export class TransferController {
   @Post('import')
   @Route('create', `Import a file of links. With "Accept: ${JSON_LINES}" the reply streams its progress`, {
     reply: schemas.importReport,
+    lines: schemas.importEvent,
     takesFile: true,
   })
   async import(
@@ -54,7 +55,7 @@ export class TransferController {
 
   @Post('admin/retention')
   @Route('admin', 'Archive or purge old links. Each line of the reply is progress', {
-    produces: [JSON_LINES],
+    lines: linkSchemas.retentionProgress,
   })
   retain(
     @Body({ schema: linkSchemas.retention }) request: linkSchemas.RetentionRequest,

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import type { RetentionProgress } from '@keywell/links';
+import type { linkSchemas } from '@keywell/links';
 import type { transferSchemas } from '@keywell/transfer';
 import type { Command } from 'commander';
 import { clientCommand, fieldsOf, repeated, wholeNumber, type Output } from '../command.js';
@@ -63,8 +63,8 @@ export function addTransferCommands(program: Command): void {
       .requiredOption('--days <days>', 'how long a while is', wholeNumber)
       .option('--dry-run', 'change nothing, and count the links')
       .action(async (options: Output & { dryRun?: boolean }) => {
-        let last: RetentionProgress = { examined: 0, changed: 0 };
-        for await (last of jsonLines<RetentionProgress>(
+        let last: linkSchemas.RetentionProgress = { examined: 0, changed: 0 };
+        for await (last of jsonLines<linkSchemas.RetentionProgress>(
           await send('POST', '/api/admin/retention', { body: { action, ...fieldsOf(options) } }),
         )) {
           if (process.stderr.isTTY)
@@ -86,7 +86,9 @@ async function importFile(
   write?: (text: string) => Promise<void>,
 ): Promise<Event<'summary'>> {
   const events = jsonLines<transferSchemas.ImportEvent>(
-    await upload(path, { ...fieldsOf(options), echo: !!write }),
+    await upload(path, { ...fieldsOf(options), echo: !!write }).catch((error: Error) => {
+      throw Object.assign(error, { message: withFlags(error.message) });
+    }),
   );
   const plan = (await events.next()).value as Event<'plan'>;
   return withProgress(plan.rows, 'rows', async (report, say) => {
@@ -94,7 +96,7 @@ async function importFile(
       if (event.type === 'summary') return event;
       if (event.type === 'progress') report(event.rows);
       if (event.type === 'csv') await write!(event.text);
-      if (event.type === 'problem') say(`Line ${event.line}: ${event.detail.replaceAll(/\p{Cc}/gu, '?')}`);
+      if (event.type === 'problem') say(`Line ${event.line}: ${withFlags(event.detail)}`);
     }
     throw cutShort();
   });
@@ -112,6 +114,13 @@ async function upload(path: string, query: Record<string, unknown>): Promise<Inc
     const timer = setInterval(() => report(Math.floor(file.bytesRead / 1e6)), 100);
     return sending().finally(() => clearInterval(timer));
   });
+}
+
+/** A refusal names options as REST does, and may quote the file, which must not reach the terminal raw. */
+function withFlags(detail: string): string {
+  return detail
+    .replaceAll(/`(\w+)`/g, (_match, option: string) => `--${option.replace('_', '-')}`)
+    .replaceAll(/\p{Cc}/gu, '?');
 }
 
 function describe({ dry_run, columns, problems, ...counts }: transferSchemas.ImportReport): string {

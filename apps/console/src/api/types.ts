@@ -18,6 +18,13 @@ export type BodyOf<Name extends keyof operations> = operations[Name] extends {
   ? Body
   : never;
 
+/** A line of a streamed reply, but for a failure. */
+export type LineOf<Name extends keyof operations> = operations[Name] extends {
+  responses: { 200: { content: { 'application/x-ndjson': infer Line } } };
+}
+  ? Exclude<Line, { error: Problem }>
+  : never;
+
 export type ReplyOf<Name extends keyof operations> = operations[Name] extends {
   responses: { 200: { content: { 'application/json': infer Reply } } };
 }

@@ -769,27 +769,6 @@ export interface components {
                 clicks: number;
             }[];
         };
-        ImportReport: {
-            rows: number;
-            /** @description The column that each field is read from */
-            columns: {
-                [key: string]: string;
-            };
-            ignored_columns: string[];
-            created: number;
-            unchanged: number;
-            conflicts: number;
-            invalid: number;
-            dry_run: boolean;
-            /** @description The first 1,000 */
-            problems: {
-                line: number;
-                /** @enum {string} */
-                outcome: "conflict" | "invalid";
-                code: string;
-                detail: string;
-            }[];
-        };
         Account: {
             id: number;
             name: string;
@@ -1451,7 +1430,81 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ImportReport"];
+                    "application/json": {
+                        rows: number;
+                        /** @description The column that each field is read from */
+                        columns: {
+                            [key: string]: string;
+                        };
+                        ignored_columns: string[];
+                        created: number;
+                        unchanged: number;
+                        conflicts: number;
+                        invalid: number;
+                        dry_run: boolean;
+                        /** @description The first 1,000 */
+                        problems: {
+                            line: number;
+                            /** @enum {string} */
+                            outcome: "conflict" | "invalid";
+                            code: string;
+                            detail: string;
+                        }[];
+                    };
+                    "application/x-ndjson": ({
+                        rows: number;
+                        /** @description The column that each field is read from */
+                        columns: {
+                            [key: string]: string;
+                        };
+                        ignored_columns: string[];
+                        /** @enum {string} */
+                        type: "plan";
+                    } | {
+                        line: number;
+                        /** @enum {string} */
+                        outcome: "conflict" | "invalid";
+                        code: string;
+                        detail: string;
+                        /** @enum {string} */
+                        type: "problem";
+                    } | {
+                        /** @enum {string} */
+                        type: "csv";
+                        text: string;
+                    } | {
+                        /** @enum {string} */
+                        type: "progress";
+                        rows: number;
+                        created: number;
+                        unchanged: number;
+                        conflicts: number;
+                        invalid: number;
+                    } | {
+                        rows: number;
+                        /** @description The column that each field is read from */
+                        columns: {
+                            [key: string]: string;
+                        };
+                        ignored_columns: string[];
+                        created: number;
+                        unchanged: number;
+                        conflicts: number;
+                        invalid: number;
+                        dry_run: boolean;
+                        /** @description The first 1,000 */
+                        problems: {
+                            line: number;
+                            /** @enum {string} */
+                            outcome: "conflict" | "invalid";
+                            code: string;
+                            detail: string;
+                        }[];
+                        /** @enum {string} */
+                        type: "summary";
+                    }) | {
+                        error: components["schemas"]["Problem"];
+                    };
                 };
             };
             /** @description Failure */
@@ -1537,7 +1590,13 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/x-ndjson": string;
+                    "application/x-ndjson": {
+                        examined: number;
+                        /** @description In a dry run, those that would be */
+                        changed: number;
+                    } | {
+                        error: components["schemas"]["Problem"];
+                    };
                 };
             };
             /** @description Failure */
@@ -2415,7 +2474,13 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/x-ndjson": string;
+                    "application/x-ndjson": {
+                        /** @description By this call so far */
+                        generated: number;
+                        unused: number;
+                    } | {
+                        error: components["schemas"]["Problem"];
+                    };
                 };
             };
             /** @description Failure */

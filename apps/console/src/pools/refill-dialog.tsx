@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { useHangUp } from '../api/hang-up';
 import { jsonLines } from '../api/json-lines';
-import type { Pool } from '../api/types';
+import type { LineOf, Pool } from '../api/types';
 import { CountField } from '../ui/fields';
 import { FormDialog } from '../ui/form-dialog';
 import type { FormValues } from '../ui/form-values';
@@ -22,7 +22,7 @@ export function RefillDialog({ pool }: { pool: Pool }): ReactNode {
       parseAs: 'stream',
       signal: nextSignal(),
     });
-    for await ({ generated } of jsonLines<{ generated: number }>(call)) setProgress({ generated, count });
+    for await ({ generated } of jsonLines<LineOf<'Pools_refill'>>(call)) setProgress({ generated, count });
     notify(`Added ${counted(generated, 'key')} to ${pool.name}`);
   }
 

@@ -4,7 +4,7 @@ import { useChosenAccount } from '../accounts/account-select';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { counted, formatBytes, formatCount } from '../ui/numbers';
-import { ImportOptionsForm } from './import-options';
+import { ImportOptionsForm, withLabels } from './import-options';
 import { ImportReport, RowProblems } from './import-report';
 import { useImportRun, type ImportOptions } from './import-run';
 
@@ -48,7 +48,7 @@ export function FileImport({ file, close }: { file: File; close: () => void }): 
             </p>
           </div>
         )}
-        <Notice tone="bad">{error?.message}</Notice>
+        <Notice tone="bad">{error && withLabels(error.message)}</Notice>
         {report && <ImportReport report={report} />}
         {!isDone && <ImportOptionsForm isNeeded={!!error} isBusy={isPending} onCheck={setOptions} />}
       </div>

@@ -6,6 +6,22 @@ import { onSubmit, type FormValues } from '../ui/form-values';
 import { TIME_ZONE } from '../ui/time';
 import type { ImportOptions } from './import-run';
 
+const LABELS = {
+  date_order: 'Date order',
+  timezone: 'Time zone',
+  encoding: 'Encoding',
+  domain: 'Domain',
+  map: 'Columns',
+};
+
+/** A refusal names options as REST does. */
+export function withLabels(detail: string): string {
+  return detail.replaceAll(
+    /`(date_order|timezone|encoding|domain|map)`/g,
+    (_match, name: keyof typeof LABELS) => `“${LABELS[name]}”`,
+  );
+}
+
 interface FormProps {
   isNeeded: boolean;
   isBusy: boolean;
@@ -19,30 +35,30 @@ export function ImportOptionsForm({ isNeeded, isBusy, onCheck }: FormProps): Rea
       <summary>How to read the file</summary>
       <form className="columns" onSubmit={onSubmit((values) => onCheck(readOptions(values)))}>
         <SelectField
-          label="Date order"
+          label={LABELS.date_order}
           name="date_order"
           choices={[
             ['', 'Tell from the file'],
-            ['dmy', 'Day first: 31/01/2030'],
-            ['mdy', 'Month first: 01/31/2030'],
+            ['dmy', 'Day first (dmy): 31/01/2030'],
+            ['mdy', 'Month first (mdy): 01/31/2030'],
           ]}
         />
         <Field
-          label="Time zone"
+          label={LABELS.timezone}
           name="timezone"
           placeholder="UTC"
           hint={`Of dates that name none. Yours is ${TIME_ZONE}`}
         />
-        <Field label="Encoding" name="encoding" placeholder="utf-8" />
+        <Field label={LABELS.encoding} name="encoding" placeholder="utf-8" />
         <SelectField
-          label="Domain"
+          label={LABELS.domain}
           name="domain"
           choices={[['', 'As the file says'], ...domains]}
           hint="For rows that name none, or an unregistered one"
         />
         <div className="across">
           <LinesField
-            label="Columns"
+            label={LABELS.map}
             name="map"
             rows={2}
             placeholder="url=Target"

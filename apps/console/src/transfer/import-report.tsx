@@ -3,6 +3,7 @@ import { Badge, Badges, Notice } from '../ui/notice';
 import { counted, formatCount } from '../ui/numbers';
 import { Facts } from '../ui/page';
 import { Table } from '../ui/table';
+import { withLabels } from './import-options';
 import type { Report } from './import-run';
 
 export function ImportReport({ report }: { report: Report }): ReactNode {
@@ -41,7 +42,7 @@ export function RowProblems({ report: { problems, conflicts, invalid } }: { repo
       <Table
         label="Rows left out"
         rows={problems}
-        keyOf={({ line }) => line}
+        keyOf={(problem) => problems.indexOf(problem)}
         columns={{
           'Left out': ({ line }) => `Line ${line}`,
           Outcome: ({ outcome }) =>
@@ -50,7 +51,7 @@ export function RowProblems({ report: { problems, conflicts, invalid } }: { repo
             ) : (
               <Badge tone="bad">Invalid</Badge>
             ),
-          Why: ({ detail }) => detail,
+          Why: ({ detail }) => withLabels(detail),
         }}
       />
       {conflicts + invalid > problems.length && (

@@ -4,13 +4,10 @@ import { api, asBody } from '../api/client';
 import { Failure } from '../api/failure';
 import { useHangUp } from '../api/hang-up';
 import { jsonLines } from '../api/json-lines';
-import type { QueryOf, ReplyOf } from '../api/types';
+import type { LineOf, QueryOf, ReplyOf } from '../api/types';
 
 export type Report = ReplyOf<'Transfer_import'>;
 export type ImportOptions = Omit<QueryOf<'Transfer_import'>, 'dry_run'>;
-
-type Line =
-  { type: 'plan' | 'progress'; rows: number } | { type: 'problem' } | ({ type: 'summary' } & Report);
 
 interface Progress {
   done?: number;
@@ -34,7 +31,7 @@ export function useImportRun(
         parseAs: 'stream',
         signal: nextSignal(),
       });
-      for await (const line of jsonLines<Line>(call)) {
+      for await (const line of jsonLines<LineOf<'Transfer_import'>>(call)) {
         if (line.type === 'summary') return line;
         if (line.type === 'plan') setProgress({ done: 0, total: line.rows });
         if (line.type === 'progress') setProgress(({ total }) => ({ done: line.rows, total }));

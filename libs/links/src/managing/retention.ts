@@ -6,7 +6,7 @@ import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
 import { log } from '@keywell/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { keyOf, usageOf, type LinkRecord } from '../link-record.js';
-import type { RetentionRequest } from '../link-schemas.js';
+import type { RetentionProgress, RetentionRequest } from '../link-schemas.js';
 import { lockLinks } from '../link-sql.js';
 import { LinkStore, type Revision } from '../link-store.js';
 
@@ -19,12 +19,6 @@ const PAGE =
 
 const ERASE_HISTORY = `
   DELETE FROM links.link_changes WHERE (code, domain_id) IN (SELECT * FROM unnest($1::text[], $2::integer[]))`;
-
-export interface RetentionProgress {
-  examined: number;
-  /** In a dry run, those that would be. */
-  changed: number;
-}
 
 /** Archives links that nobody clicks, and purges those that are long gone. Both are off unless asked for. */
 @Injectable()

@@ -16,6 +16,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_END = /\r\n|\r|\n/;
 /** How far down the header may be, under titles and notes. */
 const HEADER_WITHIN_LINES = 50;
+/** A heading that was wrapped in a spreadsheet has line breaks inside its quotes. */
+const MAX_HEADER_LINES = 10;
 
 const optionsFor = (delimiter: string): Options => ({
   delimiter,
@@ -34,8 +36,9 @@ export function readDelimited(
 ): Table | undefined {
   const lines = head.split(LINE_END, HEADER_WITHIN_LINES);
   const candidates = lines
-    .flatMap((line, index) =>
-      DELIMITERS.map((delimiter) => ({ index, delimiter, header: cellsOf(line, delimiter) })),
+    .map((_line, index) => lines.slice(index, index + MAX_HEADER_LINES).join('\n'))
+    .flatMap((text, index) =>
+      DELIMITERS.map((delimiter) => ({ index, delimiter, header: firstRow(text, delimiter) })),
     )
     .filter(({ header }) => namesUrl(header, mapping) && !header.some((name) => name.includes('://')));
   // A title such as "Links" or "URL" can pass for a header, but only if the next line doesn't too.
@@ -45,12 +48,14 @@ export function readDelimited(
   if (!best) return undefined;
   if (best.header.length > MAX_COLUMNS)
     throw badFile('too_many_columns', `The file has more than ${MAX_COLUMNS} columns`);
-  const { header, delimiter, index } = best;
+  const { delimiter, index } = best;
+  const header = best.header.map((name) => name.trim());
+  const end = index + best.header.join().split('\n').length;
   return {
     header,
     delimiter,
     isJson: false,
-    rows: rowsOf(skipLines(text, index + 1), header, delimiter, index + 2),
+    rows: rowsOf(skipLines(text, end), header, delimiter, end + 1),
   };
 }
 
@@ -60,32 +65,36 @@ export function readList(head: string, text: AsyncIterable<string>): Table {
     .split(LINE_END, HEADER_WITHIN_LINES)
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith('#'));
+  // A spreadsheet saves its empty columns too.
+  const padding = /[,;]+$/.exec(lines[0] ?? '')?.[0] ?? '';
+  const isPadded = padding !== '' && lines.every((line) => line.endsWith(padding));
+  const urlIn = (line: string): string =>
+    (isPadded && line.endsWith(padding) ? line.slice(0, -padding.length) : line).replace(/^"(.*)"$/, '$1');
   const urls = lines.filter((line) => /^"?(https?:\/\/|[\p{L}\d-]+(\.[\p{L}\d-]+)+([/:?]|$))/iu.test(line));
   const hasColumns = DELIMITERS.some(
-    (delimiter) =>
-      urls.filter((line) => cellsOf(line, delimiter).filter(Boolean).length > 1).length > urls.length / 2,
+    (delimiter) => urls.filter((line) => named(firstRow(line, delimiter)) > 1).length > urls.length / 2,
   );
   if (urls.length < lines.length / 2 || urls.length === 0 || hasColumns) {
     throw badFile(
       'url_column_needed',
       `No column is known to hold the destination. The file begins: ${JSON.stringify(lines[0]?.slice(0, 200))}. ` +
-        'Name the column with --map url=COLUMN, or add a header line such as "url,title"',
+        'Set `map` to url=COLUMN, or add a header line such as "url" or "url,title"',
     );
   }
   async function* rows(): AsyncGenerator<Row[]> {
     for await (const some of linesOf(text)) {
-      const all = some.map(({ line, text }) => ({ line, cells: [text.trim().replace(/^"(.*)"$/, '$1')] }));
+      const all = some.map(({ line, text }) => ({ line, cells: [urlIn(text.trim())] }));
       yield all.filter(({ cells: [url] }) => url && !url.startsWith('#'));
     }
   }
   return { header: ['url'], delimiter: ',', isJson: false, rows: rows() };
 }
 
-const named = (header: string[]): number => header.filter(Boolean).length;
+const named = (header: string[]): number => header.filter((name) => name.trim()).length;
 
-function cellsOf(line: string, delimiter: string): string[] {
+function firstRow(text: string, delimiter: string): string[] {
   try {
-    return parseAtOnce(line, optionsFor(delimiter))[0]?.map((cell) => cell.trim()) ?? [];
+    return parseAtOnce(text, { ...optionsFor(delimiter), to: 1 })[0] ?? [];
   } catch {
     return [];
   }
@@ -144,8 +153,9 @@ async function* rowsOf(
 
 function fit(cells: string[], width: number, delimiter: string, line: number): Row {
   if (cells.length <= width || cells.slice(width).every((cell) => !cell.trim())) return { line, cells };
-  // With one column there is nothing to separate, so the delimiter belongs to the URL.
-  if (width === 1) return { line, cells: [cells.join(delimiter)] };
+  // With one column there is nothing to separate, so the delimiter belongs to the URL, unless words follow it.
+  if (width === 1 && !cells.some((cell) => /\s/.test(cell.trim())))
+    return { line, cells: [cells.join(delimiter)] };
   const fault = `The row has ${cells.length} cells and the header ${width}. Put quotes round a value with ${JSON.stringify(delimiter)} in it`;
   return { line, cells, fault };
 }

@@ -11,7 +11,8 @@ import {
 } from './table.js';
 
 /** Where the rows are in a document that is not itself the array. */
-const WRAPPED = ['$.data.*', '$.links.*', '$.urls.*', '$.items.*', '$.results.*'];
+const WRAPPERS = ['data', 'links', 'urls', 'items', 'results'];
+const WRAPPED = WRAPPERS.map((name) => `$.${name}.*`);
 
 /** An array of objects or URLs, bare or in a wrapper, or JSON Lines. */
 export function readJson(head: string, text: AsyncIterable<string>, mapping: Mapping): Table {
@@ -33,11 +34,11 @@ export function readJson(head: string, text: AsyncIterable<string>, mapping: Map
   };
 
   const isArray = head.trimStart().startsWith('[');
-  const isLines =
-    !isArray &&
-    head
-      .split(/[\r\n]+/, 5)
-      .some((line) => /^\{.*\}\s*$/.test(line) && namesUrl(Object.keys(parseLine(line) ?? {}), mapping));
+  const objects = head
+    .split(/[\r\n]+/, 5)
+    .flatMap((line) => (/^\{.*\}\s*$/.test(line) && parseLine(line)) || []);
+  // One object on a line of its own may be a row, or the wrapper of all of them.
+  const isLines = !isArray && (objects.length > 1 || namesUrl(Object.keys(objects[0] ?? {}), mapping));
   const rows = isLines ? rowsOfLines(text, toRow) : rowsOfDocument(text, isArray ? ['$.*'] : WRAPPED, toRow);
   return { header, delimiter: ',', isJson: true, rows };
 }
@@ -68,7 +69,7 @@ async function* rowsOfDocument(
   const rows: Row[] = [];
   /** The line of each open bracket. */
   const open: number[] = [];
-  let [line, rowLine, sinceRow] = [1, 1, 0];
+  let [line, rowLine, sinceRow, hasRows] = [1, 1, 0, false];
   parser.onToken = ({ token }) => {
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) open.push(line);
     else rowLine = token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET ? open.pop()! : line;
@@ -77,6 +78,7 @@ async function* rowsOfDocument(
   parser.onValue = ({ value }) => {
     rows.push(toRow(value, rowLine));
     sinceRow = 0;
+    hasRows = true;
   };
   const refusing = (work: () => void): void => {
     try {
@@ -99,4 +101,10 @@ async function* rowsOfDocument(
     yield rows.splice(0);
   }
   if (!parser.isEnded) refusing(() => parser.end());
+  if (!hasRows && paths === WRAPPED) {
+    throw badFile(
+      'file_empty',
+      `The JSON has no links. They must be an array, bare or under one of ${WRAPPERS.join(', ')}`,
+    );
+  }
 }

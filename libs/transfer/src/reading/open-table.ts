@@ -32,19 +32,20 @@ async function* decode(bytes: AsyncIterable<Buffer>, encoding: string): AsyncGen
   } catch {
     throw badFile(
       'encoding_unknown',
-      `--encoding: "${encoding}" is not an encoding, such as windows-1252 or utf-16le`,
+      `"${encoding}" is not an encoding. Set \`encoding\` to one such as windows-1252 or utf-16le`,
     );
   }
   const read = (chunk?: Buffer): string => {
+    let cause = 'has NUL bytes, as UTF-16 text and workbooks do';
     try {
       const text = decoder.decode(chunk, { stream: chunk !== undefined });
       if (!text.includes('\0')) return text;
     } catch {
-      // The same advice as for a NUL, which is what UTF-16 looks like.
+      if (!chunk?.includes(0)) cause = `is not ${decoder.encoding} text`;
     }
     throw badFile(
       'encoding_needed',
-      `The file is not ${decoder.encoding} text. Name its encoding with --encoding, such as windows-1252 or utf-16le, or save it as "CSV UTF-8"`,
+      `The file ${cause}. Save it as "CSV UTF-8", or set \`encoding\` to its own, such as windows-1252 or utf-16le`,
     );
   };
   for await (const chunk of bytes) yield read(chunk);
