@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LinksDatabase } from '@keywell/database';
-import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
+import { BackgroundJob, BackgroundService, within } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
 import { linkOf, searchLine } from '../link-sql.js';
@@ -43,7 +43,8 @@ export class SearchIndexer extends BackgroundService {
     const backlog: Gauge = new Gauge({
       name: 'keywell_search_backlog_links',
       help: 'Links that wait to be indexed for search',
-      collect: async () => backlog.set(await this.backlog().catch(() => NaN)),
+      // A silent database would otherwise hold up every metric, just when they are needed.
+      collect: async () => backlog.set(await within(1_000, this.backlog()).catch(() => NaN)),
     });
   }
 
