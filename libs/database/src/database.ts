@@ -9,6 +9,8 @@ import { isOutage, Session } from './session.js';
 const CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3_000;
 const SILENCE_TIMEOUT_MS = 10_000;
+/** Shorter than a failover, after which an idle connection leads to a primary that may never answer or close it. */
+const IDLE_TIMEOUT_MS = 2_000;
 
 // Local to the transaction, so that it works behind PgBouncer. The time-out frees the locks of a process
 // that froze, and a server that is set to acknowledge commits early is overruled.
@@ -41,6 +43,7 @@ export class Database {
             pipeline: true,
             keepAlive: true,
             connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+            idleTimeoutMillis: IDLE_TIMEOUT_MS,
           })
         : location;
     // The pool discards an idle connection that breaks, and the next use reports the outage.
