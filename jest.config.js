@@ -17,7 +17,7 @@ const shared = {
   setupFilesAfterEnv: ['<rootDir>/test/support/each-suite.js'],
 };
 
-// test/product runs twice: on the embedded database, and on PostgreSQL.
+// test/product runs on the embedded database, on PostgreSQL, and on Citus.
 export default {
   testTimeout: 60_000,
   maxWorkers: 2,
@@ -34,6 +34,12 @@ export default {
       displayName: 'servers',
       testMatch: ['<rootDir>/test/{product,servers}/*.spec.ts'],
       globals: { ON_POSTGRES: true },
+    },
+    {
+      ...shared,
+      displayName: 'citus',
+      testMatch: ['<rootDir>/test/{product,citus}/*.spec.ts'],
+      globals: { ON_POSTGRES: true, ON_CITUS: true },
     },
     {
       ...shared,

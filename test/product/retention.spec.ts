@@ -23,10 +23,11 @@ beforeAll(async () => {
   for (const code of ['clicked', 'deleted']) await keywell.visit(code, PERSON);
   await eventually(async () => (await admin.get('/api/links/deleted')).body.clicks === 1);
   for (const code of ['deleted', 'just-deleted']) await admin.delete(`/api/links/${code}`);
+  const longAgo = `timestamptz '${new Date(Date.now() - 40 * 86_400_000).toISOString()}'`;
   await keywell.sql(`
     UPDATE links.links SET created_at = now() - interval '100 days',
-      deleted_at = CASE code WHEN 'deleted' THEN now() - interval '40 days' ELSE deleted_at END,
-      expires_at = CASE WHEN code IN ('expired', 'forwarding') THEN now() - interval '40 days' END`);
+      deleted_at = CASE WHEN code = 'deleted' THEN ${longAgo} ELSE deleted_at END,
+      expires_at = CASE WHEN code IN ('expired', 'forwarding') THEN ${longAgo} END`);
   await admin.link({ custom_alias: 'new' });
 });
 

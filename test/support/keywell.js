@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { startCitus } from './citus.js';
 import { connect } from './grpc.js';
 import { send } from './http.js';
 import { Postgres } from './postgres.js';
@@ -134,12 +135,15 @@ export function must(status, response) {
 
 /** `keywell start`, on whichever database this run of the suite is for. */
 export async function startProduct(settings = {}) {
-  const postgres = globalThis.ON_POSTGRES ? await Postgres.create() : undefined;
+  const postgres = globalThis.ON_POSTGRES
+    ? await (globalThis.ON_CITUS ? startCitus() : Postgres.create())
+    : undefined;
   const keywell = await Keywell.prepare('start', {
     ...(postgres && { DATABASE_URL: postgres.url() }),
     ...settings,
   });
   if (!postgres) useTemplate(keywell);
+  if (globalThis.ON_CITUS) await output(process.execPath, [BIN, 'db', 'distribute'], { env: keywell.env });
   return Object.assign(keywell, { postgres }).start();
 }
 

@@ -12,6 +12,7 @@ import { Sessions } from './sessions.js';
 export const accountsTables = {
   entities: [AccountRecord, ApiKeyRecord],
   migrations: [CreateAccounts1798761600000],
+  shardKeys: { accounts: null, api_keys: null, sessions: null },
 };
 
 const services = [AccountAdmin, ApiKeys, Authenticator, RateLimits, Sessions];

@@ -14,7 +14,11 @@ import { Compactor } from './storing/compactor.js';
 import { Folder } from './storing/folder.js';
 import { Rollups } from './storing/rollups.js';
 
-export const clicksSchema: Schema = { name: 'clicks', migrations: [CreateClicks1798761600000] };
+export const clicksSchema: Schema = {
+  name: 'clicks',
+  migrations: [CreateClicks1798761600000],
+  shardKeys: { log: 'slot', quarters: 'slot', days: 'slot', totals: 'slot', batches: null },
+};
 
 const storing = [ClickThread, ClickQueue, ClickLog, Rollups, Folder, Compactor];
 const services = [ClickRecorder, Statistics, ClickTotals];

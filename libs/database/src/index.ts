@@ -1,5 +1,7 @@
 export { ClicksDatabase, Database, KgsDatabase, LinksDatabase } from './database.js';
+export { distribute, placementsOf, type Placement } from './distribution.js';
 export { ForwardMigration } from './forward-migration.js';
 export { lineageOf } from './lineage.js';
+export { lookUp } from './look-up.js';
 export type { Schema } from './schema.js';
 export { columnsOf, isUniqueViolation, type Session } from './session.js';

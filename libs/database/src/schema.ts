@@ -7,6 +7,8 @@ export interface Schema {
   entities?: (new () => object)[];
   /** Absent for a database that is only read. */
   migrations?: (new () => MigrationInterface)[];
+  /** The column that Citus shards each table by, or null if the table stays whole. Without this, all stay. */
+  shardKeys?: Record<string, string | null>;
 }
 
 /** Connects TypeORM to a pool that the caller owns, and brings the schema up to date. */

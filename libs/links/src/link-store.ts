@@ -16,8 +16,8 @@ const CHANGEABLE = [...TRACKED, 'host', 'expired_host', 'reputation_waived', 've
 const GIVEN = 'json_populate_recordset(NULL::links.links, $1)';
 
 const QUEUE_FOR_SEARCH = `
-  INSERT INTO links.search_backlog (codes, domain_ids, lines)
-  SELECT array_agg(code), array_agg(domain_id), lower(string_agg(${searchLine('given')}, E'\\n'))
+  INSERT INTO links.search_backlog (codes, domain_ids, versions, lines)
+  SELECT array_agg(code), array_agg(domain_id), array_agg(version), lower(string_agg(${searchLine('given')}, E'\\n'))
   FROM (SELECT *, row_number() OVER () / 250 AS part FROM given) AS given GROUP BY part`;
 
 const INSERT = `

@@ -38,6 +38,20 @@ export const linksSchema: Schema = {
   name: 'links',
   entities: [...accountsTables.entities, LinkRecord, DomainRecord],
   migrations: [...accountsTables.migrations, ...abuseTables.migrations, CreateLinks1798761600002],
+  shardKeys: {
+    links: 'code',
+    link_tags: 'code',
+    search_index: 'code',
+    reputation_checks: 'code',
+    // It is followed by transaction ids, which mean something on one server only.
+    link_changes: null,
+    era: null,
+    domains: null,
+    receipts: null,
+    search_backlog: null,
+    ...accountsTables.shardKeys,
+    ...abuseTables.shardKeys,
+  },
 };
 
 const redirecting = [Redirects, Domains, ChangeFeed, CacheWarmer];

@@ -1,24 +1,22 @@
 import { ClicksDatabase } from '@keywell/database';
 import { Injectable } from '@nestjs/common';
-import { QUARTER_MS, QUARTERS_A_DAY, slotOf, SLOTS } from '../lines.js';
+import { QUARTER_MS, QUARTERS_A_DAY, slotOf } from '../lines.js';
+import { clicksByLink, inEachSlot, OF_LINK } from '../slot-sql.js';
+import type { Top } from './stats-schemas.js';
 
-const WANTED = 'unnest($1::smallint[], $2::text[]) WITH ORDINALITY AS wanted (shard, link, place)';
-const OF_LINK = 'slot = shard AND subject = link';
+const TOTALS = clicksByLink(
+  `SELECT clicks FROM clicks.totals WHERE ${OF_LINK} LIMIT 1`,
+  `SELECT sum(clicks) AS clicks FROM clicks.quarters WHERE ${OF_LINK}`,
+);
 
-const TOTALS = `
-  SELECT (coalesce((SELECT clicks FROM clicks.totals WHERE ${OF_LINK}), 0)
-        + coalesce((SELECT sum(clicks) FROM clicks.quarters WHERE ${OF_LINK}), 0))::bigint AS clicks
-  FROM ${WANTED} ORDER BY place`;
-
-const CLICKED_SINCE = `
-  SELECT EXISTS (SELECT FROM clicks.quarters WHERE ${OF_LINK} AND period >= $3 AND clicks > 0)
-      OR EXISTS (SELECT FROM clicks.days WHERE ${OF_LINK} AND period > $3 - ${QUARTERS_A_DAY} AND clicks > 0) AS clicked
-  FROM ${WANTED} ORDER BY place`;
+const CLICKED_SINCE = clicksByLink(
+  `SELECT clicks FROM clicks.days WHERE ${OF_LINK} AND period > $3 - ${QUARTERS_A_DAY} AND clicks > 0 LIMIT 1`,
+  `SELECT clicks FROM clicks.quarters WHERE ${OF_LINK} AND period >= $3 AND clicks > 0 LIMIT 1`,
+);
 
 // Bounded by reading only each slot's newest rows.
 const BUSIEST = `
-  SELECT subject FROM generate_series(0, ${SLOTS - 1}) AS number, LATERAL
-    (SELECT subject, clicks FROM clicks.quarters WHERE slot = number ORDER BY period DESC LIMIT 3000) AS recent
+  SELECT subject FROM ${inEachSlot('SELECT subject, clicks FROM clicks.quarters WHERE slot = number ORDER BY period DESC LIMIT 3000')}
   WHERE subject NOT LIKE '@%' GROUP BY subject ORDER BY sum(clicks) DESC LIMIT $1`;
 
 /** People's clicks on many links at once, as of the last fold. Links are named by their keys. */
@@ -26,23 +24,24 @@ const BUSIEST = `
 export class ClickTotals {
   constructor(private readonly database: ClicksDatabase) {}
 
-  async of(links: string[]): Promise<number[]> {
-    const rows = await this.database.query<{ clicks: number }>(TOTALS, [links.map(slotOf), links]);
-    return rows.map(({ clicks }) => clicks);
+  of(links: string[]): Promise<number[]> {
+    return this.count(TOTALS, links);
   }
 
   async clickedSince(links: string[], time: Date): Promise<boolean[]> {
     const since = Math.floor(time.getTime() / QUARTER_MS);
-    const rows = await this.database.query<{ clicked: boolean }>(CLICKED_SINCE, [
-      links.map(slotOf),
-      links,
-      since,
-    ]);
-    return rows.map(({ clicked }) => clicked);
+    return (await this.count(CLICKED_SINCE, links, since)).map((clicks) => clicks > 0);
   }
 
   /** The links with the most clicks lately. */
   async busiest(count: number): Promise<string[]> {
     return (await this.database.query<{ subject: string }>(BUSIEST, [count])).map(({ subject }) => subject);
+  }
+
+  private async count(sql: string, links: string[], ...more: unknown[]): Promise<number[]> {
+    const unique = [...new Set(links)];
+    const rows = await this.database.query<Top[number]>(sql, [unique.map(slotOf), unique, ...more]);
+    const counts = new Map(rows.map(({ name, clicks }) => [name, clicks]));
+    return links.map((link) => counts.get(link) ?? 0);
   }
 }

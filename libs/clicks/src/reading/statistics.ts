@@ -2,6 +2,7 @@ import { ClicksDatabase } from '@keywell/database';
 import { Injectable } from '@nestjs/common';
 import { ClickThread } from '../click-thread.js';
 import { accountSubject, QUARTERS_A_DAY, slotOf } from '../lines.js';
+import { clicksByLink, OF_LINK } from '../slot-sql.js';
 import { asLines } from '../storing/rollups.js';
 import { entry, KINDS, SEPARATOR } from '../tally.js';
 import { rangeOf, type Range } from './range.js';
@@ -25,13 +26,11 @@ const inRange = (quarters: number): string => `
      FROM regexp_matches(tally, '(?:^|${SEPARATOR})(\\d*)' || $5 || '(\\d+)', 'g') AS found
      WHERE period - period % ${QUARTERS_A_DAY} + found[2]::integer BETWEEN $3 AND $4 - 1) END`;
 
-const COUNT = `
-  SELECT link AS name, coalesce(sum(clicks), 0)::bigint AS clicks FROM unnest($1::smallint[], $2::text[]) AS wanted (shard, link), LATERAL
-    (SELECT ${inRange(QUARTERS_A_DAY)} AS clicks FROM clicks.days
-     WHERE slot = shard AND subject = link AND period > $3::integer - ${QUARTERS_A_DAY} AND period < $4::integer
-     UNION ALL
-     SELECT ${inRange(1)} FROM clicks.quarters WHERE slot = shard AND subject = link AND period >= $3 AND period < $4) AS rollups
-  GROUP BY link`;
+const COUNT = clicksByLink(
+  `SELECT sum(${inRange(QUARTERS_A_DAY)}) AS clicks FROM clicks.days
+   WHERE ${OF_LINK} AND period > $3::integer - ${QUARTERS_A_DAY} AND period < $4::integer`,
+  `SELECT sum(${inRange(1)}) AS clicks FROM clicks.quarters WHERE ${OF_LINK} AND period >= $3 AND period < $4`,
+);
 
 export interface Report {
   stats: Stats;
@@ -64,13 +63,7 @@ export class Statistics {
       range.to,
       kind,
     ]);
-    return {
-      stats,
-      topLinks: mostClicked(
-        counted.filter(({ clicks }) => clicks > 0),
-        query.top,
-      ),
-    };
+    return { stats, topLinks: mostClicked(counted, query.top) };
   }
 
   private async summarize(subject: string, range: Range, query: StatsQuery): Promise<Summary> {

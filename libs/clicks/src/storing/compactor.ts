@@ -1,7 +1,8 @@
 import { ClicksDatabase } from '@keywell/database';
 import { BackgroundJob } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
-import { QUARTER_MS, QUARTERS_A_DAY, SLOTS } from '../lines.js';
+import { QUARTER_MS, QUARTERS_A_DAY } from '../lines.js';
+import { inEachSlot } from '../slot-sql.js';
 import { asLines, Rollups } from './rollups.js';
 
 /** Quarter-hours are kept for today and this many UTC days before it. */
@@ -18,8 +19,8 @@ const TAKE = `
   SELECT ${asLines(`period - period % ${QUARTERS_A_DAY}`)} FROM taken`;
 
 const DUE = `
-  SELECT number AS slot FROM generate_series(0, ${SLOTS - 1}) AS number
-  WHERE (SELECT min(period) FROM clicks.quarters WHERE slot = number) < $1`;
+  SELECT slot FROM ${inEachSlot('SELECT slot, period FROM clicks.quarters WHERE slot = number ORDER BY period LIMIT 1')}
+  WHERE period < $1`;
 
 // Counted back from the newest batch, so that workers that were stopped for long forget nothing.
 const FORGET_BATCHES = `

@@ -1,22 +1,23 @@
 import { blockedAmong } from '@keywell/abuse';
 import type { Quotas } from '@keywell/accounts';
-import { columnsOf, type Session } from '@keywell/database';
+import { columnsOf, lookUp, type Session } from '@keywell/database';
 import type { Refusal } from '@keywell/errors';
 import { IN_STATE, keyOf, stateOf, usageOf, type LinkRecord } from '../link-record.js';
 import { aliasTaken, blockedDestination } from '../link-refusals.js';
 import { findLinks } from '../link-sql.js';
 import type { Draft } from './order.js';
 
-// The "+ 0" keeps the planner off the index that would read all of the account's links.
+// The "+ 0" and the coalesce keep the planner off the indexes that would read all of the account's links, or all links.
 const FIND_LIVE = `
-  SELECT link.* FROM unnest($1::integer[], $2::integer[], $3::text[]) AS wanted (account, domain, url), LATERAL
-    (SELECT * FROM links.links
+  SELECT link.* FROM unnest($1::integer[], $2::integer[], $3::text[]) AS wanted (account, domain, url), ${lookUp(`
+     SELECT * FROM links.links
      WHERE hashtextextended(long_url, account_id) = hashtextextended(wanted.url, wanted.account)
-       AND long_url = wanted.url AND account_id + 0 = wanted.account AND domain_id + 0 = wanted.domain AND ${IN_STATE.active}
-     LIMIT 1) AS link`;
+       AND long_url = wanted.url AND account_id + 0 = wanted.account AND domain_id + 0 = wanted.domain
+       AND coalesce(${IN_STATE.active}, false)
+     LIMIT 1`)} AS link`;
 
 const FIND_IMPORTED = `
-  SELECT link.* FROM unnest($1::text[]) AS wanted, LATERAL (SELECT * FROM links.links WHERE import_key = wanted LIMIT 1) AS link`;
+  SELECT link.* FROM unnest($1::text[]) AS wanted, ${lookUp('SELECT * FROM links.links WHERE import_key = wanted LIMIT 1')} AS link`;
 
 const purposeOf = ({ account_id, domain_id, long_url }: LinkRecord): string =>
   `${account_id} ${domain_id} ${long_url}`;

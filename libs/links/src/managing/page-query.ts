@@ -26,23 +26,25 @@ export class PageQuery {
   ) {}
 
   /** Everything but the search, read along an index. */
-  inOrder(count: number | 'ALL' = this.count, offset = 0): string {
+  inOrder(count = this.count, offset = 0, condition = 'true'): string {
     const { tag } = this.selection;
+    const wanted = `${this.inState()} AND ${condition}`;
     const page = `LIMIT ${count} OFFSET ${offset}`;
     if (!tag) {
-      return `SELECT * FROM links.links AS link WHERE ${this.placed('link')} AND ${this.inState()} ${newestFirst('link')} ${page}`;
+      return `SELECT * FROM links.links AS link WHERE ${this.placed('link')} AND ${wanted} ${newestFirst('link')} ${page}`;
     }
     return `
       SELECT link.* FROM
         (SELECT * FROM links.link_tags AS tagged
          WHERE tag = ${this.bind(tag)} AND ${this.placed('tagged')} ${newestFirst('tagged')}) AS tagged,
         ${linkOf('tagged')} AS link
-      WHERE ${this.inState()} ${newestFirst('tagged')} ${page}`;
+      WHERE ${wanted} ${newestFirst('tagged')} ${page}`;
   }
 
   /** Searches by reading links in order: the newest few, or as many as it takes. */
   byReading(links: 'newest' | 'all'): string {
-    return `SELECT * FROM (${this.inOrder(links === 'all' ? 'ALL' : NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
+    if (links === 'all') return this.inOrder(this.count, 0, this.matches());
+    return `SELECT * FROM (${this.inOrder(NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
   }
 
   /** One link past the newest, if there is any. */

@@ -14,10 +14,11 @@ const STEP = `
   taken AS (
     DELETE FROM links.search_backlog WHERE id = ANY(ARRAY(
       SELECT id FROM (SELECT id, sum(size) OVER (ORDER BY id) - size AS before FROM oldest) AS sized WHERE before < ${STEP_LINKS}))
-    RETURNING id, codes, domain_ids),
-  current AS (
-    SELECT link.* FROM (SELECT DISTINCT waiting.* FROM taken, unnest(codes, domain_ids) AS waiting (code, domain_id)) AS waiting,
-      ${linkOf('waiting')} AS link),
+    RETURNING id, codes, domain_ids, versions),
+  waiting AS (
+    SELECT code, domain_id, max(version) AS version
+    FROM taken, unnest(codes, domain_ids, versions) AS queued (code, domain_id, version) GROUP BY code, domain_id),
+  current AS (SELECT link.* FROM waiting, ${linkOf('waiting')} AS link WHERE link.version >= waiting.version),
   removed AS (
     DELETE FROM links.search_index WHERE code = ANY(ARRAY(SELECT code FROM current WHERE archived))
       AND (code, domain_id) IN (SELECT code, domain_id FROM current WHERE archived)),
@@ -26,7 +27,15 @@ const STEP = `
     SELECT link.code, link.domain_id, account_id, created_at, lower(${searchLine('link')})
     FROM current AS link WHERE archived IS NULL
     ON CONFLICT (code, domain_id) DO UPDATE SET line = excluded.line)
-  SELECT max(id) AS reached, (SELECT max(id) FROM links.search_backlog) AS newest FROM taken`;
+  SELECT max(id) AS reached, (SELECT max(id) FROM links.search_backlog) AS newest,
+         (SELECT count(*) FROM waiting) - (SELECT count(*) FROM current) AS unseen
+  FROM taken`;
+
+interface Step {
+  reached: number;
+  newest: number;
+  unseen: number;
+}
 
 /**
  * Moves links from the search backlog into the trigram index. That costs six times what storing a link does,
@@ -66,15 +75,18 @@ export class SearchIndexer extends BackgroundService {
     }
   }
 
-  private step(after: number): Promise<{ reached: number; newest: number } | undefined> {
+  private step(after: number): Promise<Step | undefined> {
     return this.database.transaction(async (transaction) => {
       // One instance at a time, or an older text could overwrite a newer one.
       const turn = await transaction.query(
         `SELECT 1 WHERE pg_try_advisory_xact_lock(hashtext('keywell search'))`,
       );
-      return turn.length > 0
-        ? (await transaction.query<{ reached: number; newest: number }>(STEP, [after]))[0]
-        : undefined;
+      if (turn.length === 0) return undefined;
+      const [step] = await transaction.query<Step>(STEP, [after]);
+      // On Citus a commit shows in the backlog a moment before it does in the shards.
+      if (step!.unseen > 0)
+        throw new Error(`${step!.unseen} links of the backlog are not in their shards yet`);
+      return step;
     });
   }
 }

@@ -117,6 +117,7 @@ export class CreateLinks1798761600002 extends ForwardMigration {
       id         bigserial PRIMARY KEY,
       codes      text[] COLLATE "C" NOT NULL,
       domain_ids integer[] NOT NULL,
+      versions   integer[] NOT NULL,
       lines      text NOT NULL
     );
     ALTER TABLE links.search_backlog ALTER codes SET STORAGE EXTERNAL, ALTER lines SET STORAGE EXTERNAL;

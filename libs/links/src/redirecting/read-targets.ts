@@ -1,6 +1,6 @@
-import { columnsOf, type Database } from '@keywell/database';
+import type { Database } from '@keywell/database';
 import { keyOf, type LinkKey } from '../link-record.js';
-import { FIND } from '../link-sql.js';
+import { FIND, findParameters } from '../link-sql.js';
 import type { Reading } from './known-changes.js';
 import { PACKED_TARGET, unpack, type PackedTarget, type Target } from './target.js';
 
@@ -28,7 +28,7 @@ export interface Read extends Reading {
 export async function readTargets(database: Database, keys: LinkKey[]): Promise<Read> {
   const [row] = await database.query<Omit<Read, 'found'> & { links: PackedTarget[] | null }>(
     READ,
-    columnsOf(keys, 'code', 'domain_id'),
+    findParameters(keys),
   );
   const { era, asOf, next, links } = row!;
   const byKey = new Map<string, Found>();

@@ -1,6 +1,6 @@
 import { blockedAmong, Blocklist } from '@keywell/abuse';
 import { waitForWriters } from '@keywell/accounts';
-import { LinksDatabase } from '@keywell/database';
+import { LinksDatabase, lookUp } from '@keywell/database';
 import { BackgroundJob, BackgroundService } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
 import type { LinkKey, LinkRecord } from '../link-record.js';
@@ -9,17 +9,16 @@ import { LinkStore, type Revision } from '../link-store.js';
 
 const PAGE = 500;
 
-const under = (column: string): string => `
-  (SELECT code, domain_id FROM links.links
-   WHERE takedown IS NULL AND ${column} IS NOT NULL AND reverse('.' || ${column}) >= prefix AND reverse('.' || ${column}) < prefix || chr(127)
-   ORDER BY reverse('.' || ${column}) LIMIT ${PAGE})`;
-
 // A link that is taken down leaves these indexes, so each page begins where the last one ended.
-const LEADING_TO = `
-  SELECT link.* FROM
-    (SELECT reverse('.' || name) COLLATE "C" AS prefix FROM unnest($1::text[]) AS name) AS blocked,
-    LATERAL (${under('host')} UNION ALL ${under('expired_host')}) AS link
-  LIMIT ${PAGE}`;
+const LEADING_TO = ['host', 'expired_host'].map(
+  (column) => `
+    SELECT link.* FROM (SELECT reverse('.' || name) COLLATE "C" AS prefix FROM unnest($1::text[]) AS name) AS blocked,
+      ${lookUp(`
+        SELECT code, domain_id FROM links.links
+        WHERE takedown IS NULL AND ${column} IS NOT NULL AND reverse('.' || ${column}) >= prefix AND reverse('.' || ${column}) < prefix || chr(127)
+        ORDER BY reverse('.' || ${column}) LIMIT ${PAGE}`)} AS link
+    LIMIT ${PAGE}`,
+);
 
 const BLOCKED = `
   SELECT code, domain_id FROM links.links WHERE takedown = 'blocklist' AND (code, domain_id) > ($1, $2)
@@ -54,17 +53,18 @@ export class BlocklistEnforcer extends BackgroundService {
       if (changes.length === 0) return;
       // A write that read the list before it changed may not have committed yet.
       await waitForWriters(this.database);
-      for (const { added } of changes) if (added) await this.takeDown(added);
+      for (const { added } of changes)
+        if (added) for (const sql of LEADING_TO) await this.takeDown(sql, added);
       if (changes.some(({ added }) => !added)) await this.bringBack();
       await this.blocklist.settle(changes);
     }
   }
 
-  private async takeDown(added: string[]): Promise<void> {
+  private async takeDown(leadingTo: string, added: string[]): Promise<void> {
     for (;;) {
       // A host may have been removed again by now, and then its links would be found for ever.
       const hosts = await this.database.session((session) => blockedAmong(session, added));
-      const page = await this.database.query<LinkKey>(LEADING_TO, [[...hosts]]);
+      const page = await this.database.query<LinkKey>(leadingTo, [[...hosts]]);
       if (page.length === 0) return;
       await this.judge(page);
     }

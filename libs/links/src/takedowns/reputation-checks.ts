@@ -15,7 +15,7 @@ const QUEUE_CLICKED = `
   INSERT INTO links.reputation_checks AS known (code, domain_id, due_at)
   SELECT DISTINCT *, now() FROM unnest($1::text[], $2::integer[]) ORDER BY 1, 2
   ON CONFLICT (code, domain_id) DO UPDATE SET due_at = excluded.due_at
-    WHERE known.due_at IS NULL AND known.checked_at < now() - interval '1 day'`;
+    WHERE known.due_at IS NULL AND excluded.due_at - known.checked_at > interval '1 day'`;
 
 // Putting a check off is what claims it, and so one whose instance dies comes due again.
 const CLAIM = `
