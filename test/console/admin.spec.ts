@@ -18,6 +18,9 @@ it('creates and refills a pool, and inspects its keys', async () => {
   await user.choose('invites', 'Settings');
   await user.submit('Save', { 'Low mark': '2000' });
   await user.sees('below 2K');
+  await user.choose('invites', 'Skip ahead');
+  await user.submit('Skip keys', { 'Keys to skip': '3000' });
+  expect((await keywell.admin.get('/api/admin/pools/invites')).body.skipped).toBeGreaterThanOrEqual(3_000);
   await keywell.kgs.ClaimKeys({ keys: [HOSTILE], holder: HOSTILE });
   await user.press('Inspect a key', 'link');
   await user.fill({ Key: HOSTILE });
@@ -32,11 +35,17 @@ it('reserves and frees words', async () => {
   await user.sees('No words of your own');
 });
 
-it("shows a client's token once, and replaces and revokes it", async () => {
+it("shows a client's token once, edits the client, and replaces and revokes its token", async () => {
   const user = await open('/clients');
   await user.press('New client');
   await user.submit('Create client', { Name: 'shop' });
   const first = await user.takeSecret();
+  await user.choose('shop', 'Edit');
+  await user.press('May claim keys of its choice', 'switch');
+  await user.submit('Save', { 'Keys a minute': '60' });
+  expect((await keywell.admin.get('/api/admin/clients')).body.clients).toContainEqual(
+    expect.objectContaining({ name: 'shop', pools: ['default'], may_claim: true, keys_per_minute: 60 }),
+  );
   await user.choose('shop', 'Replace token');
   await user.submit('Replace token');
   expect(await user.takeSecret()).not.toBe(first);
@@ -55,6 +64,9 @@ it('manages an account, its quotas and its keys', async () => {
     max_links: 5,
     requests_per_minute: 100,
   });
+  await user.choose(HOSTILE, 'Edit');
+  await user.submit('Save', { 'Most links': '', 'Requests a minute': '500' });
+  expect((await team.get('/api/me')).body).toMatchObject({ max_links: null, requests_per_minute: 500 });
   await user.press(HOSTILE, 'link');
   await user.press('New key');
   await user.submit('Create key', { Name: HOSTILE });
@@ -64,7 +76,7 @@ it('manages an account, its quotas and its keys', async () => {
   expect((await team.get('/api/me')).status).toBe(403);
 });
 
-it('adds a domain, and blocks hosts by name and by feed', async () => {
+it('adds and edits a domain, and blocks hosts by name and by feed', async () => {
   const user = await open('/domains', { refusals: [400] });
   await user.press('Add domain');
   await user.fill({ Host: HOSTILE });
@@ -72,6 +84,10 @@ it('adds a domain, and blocks hosts by name and by feed', async () => {
   await user.page.getByRole('alert').waitFor();
   await user.submit('Add domain', { Host: 'go.example.com', 'Home page': 'https://example.org/' });
   expect(await keywell.follow('/', { host: 'go.example.com' })).toBe('https://example.org/');
+  await user.press('Edit go.example.com');
+  await user.submit('Save', { 'Home page': '', 'Old provider': 'old.example' });
+  await user.sees('https://old.example/');
+  expect(await keywell.follow('printed', { host: 'go.example.com' })).toBe('https://old.example/printed');
 
   const { short_code } = await keywell.admin.link({ long_url: 'https://bad.example/' });
   await user.press('Blocked hosts', 'link');
@@ -85,12 +101,15 @@ it('adds a domain, and blocks hosts by name and by feed', async () => {
     .getByLabel('Hosts file')
     .setInputFiles({ name: 'hosts', mimeType: 'text/plain', buffer: Buffer.from('0.0.0.0 worse.example\n') });
   await user.submit('Load feed', { Name: 'malware' });
-  await user.sees('Feed: malware');
+  await user.press('Done');
+  await user.choose('worse.example', 'Remove the feed malware');
+  await user.submit('Remove feed');
+  await user.sees('Nothing is blocked');
 });
 
-it("imports into the account of the admin's choice, and lists archived links apart", async () => {
+it("imports into the account of the admin's choice, lists archived links apart, and brings one back", async () => {
   const team = await keywell.account({ name: 'Marketing' });
-  const { page, press, sees, go } = await open('/transfer');
+  const { page, press, sees, go, choose } = await open('/transfer');
   await page.getByLabel('Account').selectOption('Marketing');
   await page.locator('.drop-zone input').setInputFiles({
     name: 'old.csv',
@@ -102,7 +121,10 @@ it("imports into the account of the admin's choice, and lists archived links apa
   await go(`/?account_id=${team.id}`);
   await sees('No links match');
   await press('Archived', 'switch');
-  await sees('dusty');
+  await choose('dusty', 'Unarchive');
+  await sees('is back in the list');
+  await press('Clear filters');
+  await press('Actions for dusty');
 });
 
 it.each([

@@ -110,6 +110,7 @@ it('reports on a dropped file before importing it, and exports it again', async 
     [csv, HOSTILE],
   );
   await page.locator('.drop-zone').dispatchEvent('drop', { dataTransfer });
+  await sees('Set “Date order” to dmy or mdy');
   await page.getByLabel('Date order').selectOption('dmy');
   await press('Check again');
   await sees('Line 3');
@@ -120,6 +121,19 @@ it('reports on a dropped file before importing it, and exports it again', async 
   await press('Export');
   const [download] = await Promise.all([page.waitForEvent('download'), press('CSV', 'menuitem')]);
   expect(readFileSync(await download.path(), 'utf8')).toMatch(/moved-in.*2020-04-03/);
+});
+
+it('opens an imported link whatever its code, with its imported clicks', async () => {
+  await team.post('/api/import', 'code,url,clicks\nmail+,example.com,1234\nmail%252B,example.com,5\n');
+  const { page, sees } = await signIn(keywell, team.api_key);
+  for (const [code, clicks] of [
+    ['mail+', '1,234'],
+    ['mail%2B', '5'],
+  ]) {
+    await page.getByText(code, { exact: true }).click();
+    await sees(`Clicks of all time${clicks}`);
+    await page.goBack();
+  }
 });
 
 it('offers a read-only key nothing that changes a link', async () => {

@@ -67,6 +67,14 @@ function DomainFields({ domain }: { domain?: Domain }): ReactNode {
         placeholder="404 page"
         hint="Where a code that doesn't exist leads"
       />
+      <Field
+        label="Old provider"
+        name="fallback_url"
+        inputMode="url"
+        initial={domain?.fallback_url}
+        placeholder="None"
+        hint="While you move in, unknown codes go there instead, with their path"
+      />
     </>
   );
 }
@@ -76,5 +84,6 @@ function readDomain(values: FormValues): BodyOf<'Domains_update'> {
     pool: values.optional('pool'),
     root_url: values.optional('root_url'),
     not_found_url: values.optional('not_found_url'),
+    fallback_url: values.optional('fallback_url'),
   };
 }

@@ -29,8 +29,14 @@ export default function DomainsView(): ReactNode {
               ),
               Pool: ({ pool }) => pool ?? <span className="muted">Standard</span>,
               'Home page': ({ root_url }) => root_url ?? <span className="muted">This console</span>,
-              'Unknown codes': ({ not_found_url }) =>
-                not_found_url ?? <span className="muted">404 page</span>,
+              'Unknown codes': ({ fallback_url, not_found_url }) =>
+                fallback_url ? (
+                  <>
+                    {fallback_url} <Badge>Old provider</Badge>
+                  </>
+                ) : (
+                  (not_found_url ?? <span className="muted">404 page</span>)
+                ),
             }}
             actions={(domain) => (
               <DialogButton

@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { Link as Anchor } from 'wouter';
 import type { Link } from '../api/types';
 import { useMe } from '../session/session';
-import { Badges, Notice } from '../ui/notice';
+import { Badge, Badges, Notice } from '../ui/notice';
+import { formatCount } from '../ui/numbers';
 import { Facts } from '../ui/page';
 import { Time } from '../ui/time';
 import { REDIRECTS } from './link-options';
@@ -25,7 +26,12 @@ export function LinkDetails({ link }: { link: Link }): ReactNode {
       <Facts of={{ Destination: <Destination url={link.long_url} /> }} />
       <Facts
         of={{
-          State: <LinkState link={link} />,
+          State: (
+            <>
+              <LinkState link={link} /> {link.archived && <Badge>Archived</Badge>}
+            </>
+          ),
+          'Clicks of all time': link.clicks === null ? null : formatCount(link.clicks),
           Created: <Time of={link.created_at} exact />,
           Starts: starts_at && <Time of={starts_at} exact />,
           Expires: expires_at ? <Time of={expires_at} exact /> : 'Never',

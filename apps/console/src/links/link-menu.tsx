@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { History, Pause, Pencil, Play, QrCode, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, History, Pause, Pencil, Play, QrCode, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { Link } from '../api/types';
@@ -18,6 +18,11 @@ export function LinkMenu({ link }: { link: Link }): ReactNode {
   const { mutate: setDisabled } = useMutation({
     mutationFn: (disabled: boolean) => editLink(link, { disabled }),
     onSuccess: ({ state }) => notify(`${labelOf(link)} is ${state}`),
+    onError: notifyFailure,
+  });
+  const { mutate: setArchived } = useMutation({
+    mutationFn: (archived: boolean) => editLink(link, { archived }),
+    onSuccess: ({ archived }) => notify(`${labelOf(link)} is ${archived ? 'archived' : 'back in the list'}`),
     onError: notifyFailure,
   });
   const isDeleted = link.state === 'deleted';
@@ -43,6 +48,12 @@ export function LinkMenu({ link }: { link: Link }): ReactNode {
           isHidden: isLocked || isOff,
         },
         { label: 'Enable', icon: Play, run: () => setDisabled(false), isHidden: isLocked || !isOff },
+        {
+          label: link.archived ? 'Unarchive' : 'Archive',
+          icon: link.archived ? ArchiveRestore : Archive,
+          run: () => setArchived(!link.archived),
+          isHidden: isLocked,
+        },
         {
           label: 'Delete',
           icon: Trash2,

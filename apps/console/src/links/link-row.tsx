@@ -29,6 +29,7 @@ export const LinkRow = memo(function LinkRow({ link }: { link: Link }): ReactNod
           </Anchor>
           <CopyButton compact text={short_url} />
           {link.state !== 'active' && <LinkState link={link} />}
+          {link.archived && <Badge>Archived</Badge>}
           {title && <bdi className="clip muted wide-only link-title">{title}</bdi>}
         </div>
         <div className="line muted">

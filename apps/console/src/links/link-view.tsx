@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link as Anchor, useParams } from 'wouter';
+import { usePathname } from 'wouter/use-browser-location';
 import { queries } from '../api/client';
 import { hasStatus } from '../api/failure';
 import { LinkStatistics } from '../statistics/link-statistics';
@@ -15,7 +16,9 @@ import { LinkHistory } from './link-history';
 import { LinkMenu } from './link-menu';
 
 export default function LinkView(): ReactNode {
-  const { code, tab } = useParams<{ code: string; tab?: string }>();
+  const { tab } = useParams<{ tab?: string }>();
+  // The router's own parameter is half decoded, so that "mail+" and "mail%2B" look the same in it.
+  const code = decodeURIComponent(/\/links\/([^/]+)/i.exec(usePathname())?.[1] ?? '');
   const [{ domain }] = useUrlState<'domain'>();
   const name = { short_code: code, domain };
   const query = queries.useQuery('get', '/api/links/{code}', { params: paramsOf(name) });
