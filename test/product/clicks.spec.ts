@@ -126,6 +126,7 @@ it('gives CSV, and the same from the command line, also for a deleted link', asy
 it.each([
   [{ timezone: 'Mars/Olympus' }, /timezone/],
   [{ from: '2026-02-02', to: '2026-02-01' }, /before/],
+  [{ from: '2026-02-02T10:00' }, /with its zone/],
   [{ from: '2020-01-01', interval: 'hour' }, /10000/],
 ])('refuses %j', async (query, cause) => {
   expect(await team.get(`/api/stats?${new URLSearchParams(query)}`)).toMatchObject({

@@ -75,7 +75,10 @@ export const domainQuery = z.strictObject({ domain: domain.optional() });
 
 const dayOrTime = (daysLater: number): z.ZodType<Date, string> =>
   z.union(
-    [z.iso.date().transform((day) => new Date(Date.parse(day) + daysLater * 86_400_000)), timestamp],
+    [
+      z.iso.date({ abort: true }).transform((day) => new Date(Date.parse(day) + daysLater * 86_400_000)),
+      timestamp,
+    ],
     'must be a date, or a date and time with its zone',
   );
 export const linkFilter = z.strictObject({

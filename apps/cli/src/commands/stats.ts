@@ -23,6 +23,9 @@ export function addStatsCommand(program: Command): void {
     .option('--bots', 'make the top lists count bots instead of people')
     .option('--csv', 'print CSV')
     .action(async (code: string | undefined, { csv, ...options }: Output & { csv?: boolean }) => {
+      if (code === undefined && 'domain' in options) throw new Error("--domain needs a link's code");
+      if (code !== undefined && 'accountId' in options)
+        throw new Error("--account-id can't be used with a link's code");
       const path = code === undefined ? '/api/stats' : `${linkPath(code)}/stats`;
       const query = fieldsOf(options);
       if (csv)

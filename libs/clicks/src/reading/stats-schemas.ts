@@ -1,7 +1,10 @@
 import { plainText, queryInteger, timestamp } from '@keywell/errors';
 import { z } from 'zod';
 
-const dayOrTime = z.union([z.iso.date(), timestamp], 'must be a date, or a date and time with its zone');
+const dayOrTime = z.union(
+  [z.iso.date({ abort: true }), timestamp],
+  'must be a date, or a date and time with its zone',
+);
 const interval = z.enum(['hour', 'day', 'week', 'month']);
 
 export const statsQuery = z.strictObject({
