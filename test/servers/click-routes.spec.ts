@@ -104,6 +104,24 @@ it('counts a redelivered batch once, sets a broken one aside, and waits for a qu
   ]);
 });
 
+it.each([
+  ['directly', 'click', async () => ({})],
+  ['through a queue', 'set_aside', async () => ({ CLICK_QUEUE_URL: (await Redis.create()).url })],
+])('lets no batch that the store refuses hold up the rest, %s', async (_name, what, settings) => {
+  const route = await settings();
+  const api = await start('api', route);
+  const storer = route.CLICK_QUEUE_URL ? await start('worker', route) : api;
+  const codes = await newCodes(api, 1);
+  await eventually(() =>
+    analytics.sql(`ALTER TABLE clicks.log ADD CHECK (lines NOT LIKE '%refused.example%')`),
+  );
+  await api.visit(codes[0], { ...PERSON, referer: 'https://refused.example/' });
+  await eventually(async () => (await storer.metric(`keywell_clicks_dropped_total{what="${what}"}`)) === 1);
+  const visits = generateVisits(codes, 20, 1);
+  await makeVisits(api, visits);
+  await expectRecount(api, codes, visits);
+});
+
 it('goes on while the store is down, through a restart too, and the counts arrive afterwards', async () => {
   const [api, other] = await times(2, () => start('api'));
   const codes = await newCodes(api, 5);
@@ -123,6 +141,22 @@ it('goes on while the store is down, through a restart too, and the counts arriv
   await analytics.restart();
   await expectRecount(api, codes, visits);
   expect(readdirSync(join(api.env.DATA_DIR, 'clicks'))).toEqual([]);
+});
+
+it("saves its clicks within a container's ten seconds of SIGTERM, when the databases hang", async () => {
+  const api = await start('api');
+  const codes = await newCodes(api, 3);
+  const visits = generateVisits(codes, 200, 1);
+  await makeVisits(api, visits.slice(0, 100));
+  await expectRecount(api, codes, visits.slice(0, 100));
+  for (const server of [postgres, analytics]) server.freeze();
+  await makeVisits(api, visits.slice(100));
+  api.signal('SIGTERM');
+  await eventually(() => api.log.includes('were saved'), 8_000);
+  await api.kill();
+  for (const server of [postgres, analytics]) server.thaw();
+  await api.start();
+  await expectRecount(api, codes, visits);
 });
 
 it('gives up detail before totals when its backlog is full, and says so', async () => {

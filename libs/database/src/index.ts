@@ -4,4 +4,4 @@ export { ForwardMigration } from './forward-migration.js';
 export { lineageOf } from './lineage.js';
 export { lookUp } from './look-up.js';
 export type { Schema } from './schema.js';
-export { columnsOf, isUniqueViolation, type Session } from './session.js';
+export { columnsOf, isBadData, isUniqueViolation, type Session } from './session.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { BackgroundJob } from '@keywell/scheduling';
-import { Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ClickThread } from '../click-thread.js';
 import { Backlog } from '../delivery/backlog.js';
 import { QUARTER_MS } from '../lines.js';
@@ -20,7 +20,7 @@ const CLICKS_UP_TO = 800;
  * last half second.
  */
 @Injectable()
-export class ClickRecorder implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class ClickRecorder implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly job = new BackgroundJob('Packing clicks', BATCH_MS, () => this.flush());
   private chunk = '';
   private clicks = 0;
@@ -50,7 +50,8 @@ export class ClickRecorder implements OnApplicationBootstrap, BeforeApplicationS
     this.job.start();
   }
 
-  async beforeApplicationShutdown(): Promise<void> {
+  // The first hook of a stop, so that the clicks are safe before any other job waits for a database that hangs.
+  async onModuleDestroy(): Promise<void> {
     await this.job.stop();
     await this.flush();
     await this.backlog.close();

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createDataDir, Settings } from '@keywell/config';
-import { BackgroundJob } from '@keywell/scheduling';
+import { isBadData } from '@keywell/database';
+import { BackgroundJob, within } from '@keywell/scheduling';
 import { log } from '@keywell/telemetry';
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { writeFile } from 'atomically';
@@ -72,8 +73,12 @@ export class Backlog implements OnModuleInit {
   }
 
   async close(): Promise<void> {
-    await this.job.stop();
-    await this.deliver(AbortSignal.timeout(LAST_TRY_MS)).catch(() => undefined);
+    const deadline = AbortSignal.timeout(LAST_TRY_MS);
+    // A store that hangs is not waited for. A batch that is saved and arrives after all still counts once.
+    await within(
+      LAST_TRY_MS,
+      this.job.stop().then(() => this.deliver(deadline)),
+    ).catch(() => undefined);
     const unsaved = this.waiting.filter(({ file }) => !file);
     if (unsaved.length === 0) return;
     createDataDir(this.settings.DATA_DIR, 'clicks');
@@ -93,9 +98,22 @@ export class Backlog implements OnModuleInit {
     while (this.waiting.length > 0 && !signal.aborted) {
       const oldest = this.waiting[0]!;
       oldest.state = 'sent';
-      await (this.queue.isOn ? this.queue.add(oldest.batch) : this.store.append(oldest.batch));
+      await (this.queue.isOn ? this.queue.add(oldest.batch) : this.append(oldest.batch));
       this.remove([oldest]);
       if (oldest.file) await rm(oldest.file, { force: true });
+    }
+  }
+
+  private async append(batch: Batch): Promise<void> {
+    try {
+      await this.store.append(batch);
+    } catch (error) {
+      // Trying again would hold up every later batch for good.
+      if (!isBadData(error)) throw error;
+      metrics.dropped.inc({ what: 'click' }, batch.clicks);
+      log.error(
+        `The database refused ${batch.clicks} clicks, which were dropped: ${(error as Error).message}`,
+      );
     }
   }
 

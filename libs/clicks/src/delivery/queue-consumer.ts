@@ -1,6 +1,8 @@
+import { isBadData } from '@keywell/database';
 import { BackgroundJob } from '@keywell/scheduling';
 import { log } from '@keywell/telemetry';
 import { Injectable } from '@nestjs/common';
+import { ZodError } from 'zod';
 import { batch } from '../batch.js';
 import { metrics } from '../metrics.js';
 import { ClickLog } from '../storing/click-log.js';
@@ -19,22 +21,15 @@ export class QueueConsumer {
   ) {}
 
   private async apply(delivery: Delivery): Promise<void> {
-    const parsed = batch.safeParse(parseJson(delivery.text));
-    // A failure here is the database's, not the batch's, and so the batch stays for another try.
-    if (parsed.success) await this.store.append(parsed.data);
-    else {
-      await this.queue.setAside(delivery, parsed.error.message.slice(0, 500));
+    try {
+      await this.store.append(batch.parse(JSON.parse(delivery.text)));
+    } catch (error) {
+      // Any other failure is the database's, not the batch's, and so the batch stays for another try.
+      if (!(error instanceof SyntaxError || error instanceof ZodError || isBadData(error))) throw error;
+      await this.queue.setAside(delivery, (error as Error).message.slice(0, 500));
       metrics.dropped.inc({ what: 'set_aside' });
-      log.error(`Entry ${delivery.id} of the click queue is not a batch, and was set aside`);
+      log.error(`Entry ${delivery.id} of the click queue can't be applied, and was set aside`);
     }
     await this.queue.finish(delivery);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
