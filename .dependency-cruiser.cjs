@@ -18,6 +18,7 @@ const FEATURES = {
   clicks: [],
   links: ['accounts', 'abuse', 'clicks', 'key-client'],
   transfer: ['links', 'accounts'],
+  backup: [],
 };
 
 const libs = (names) => `^libs/(${names.join('|')})/`;

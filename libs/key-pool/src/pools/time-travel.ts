@@ -30,7 +30,11 @@ export function randomMargin(keys: number): number {
 }
 
 /** The skipped blocks may be many, so PoolKeeper deletes them later. */
-export async function skipAhead(transaction: Session, pool: PoolRecord, count: number): Promise<void> {
+export async function skipAhead(
+  transaction: Pick<Session, 'query'>,
+  pool: PoolRecord,
+  count: number,
+): Promise<void> {
   const to = Math.min(pool.leased_to + roundUpToBlock(count), pool.capacity);
   if (to >= pool.generated_to) {
     pool.unused = 0;

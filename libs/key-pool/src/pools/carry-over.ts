@@ -1,0 +1,26 @@
+import type { Session } from '@keywell/database';
+import type { PoolRecord } from './pool-record.js';
+import { skipAhead } from './time-travel.js';
+
+/**
+ * Notes how far each pool has leased before a restore replaces it, and gives what moves the restored pools there.
+ * The skip that follows then starts past every key of the replaced data, even where no replica's mark is left.
+ */
+export async function carryOverLeases(transaction: Pick<Session, 'query'>): Promise<() => Promise<void>> {
+  // No lease may come between this reading and the restore.
+  await transaction.query('LOCK kgs.pools');
+  const replaced = await transaction.query<Pick<PoolRecord, 'id' | 'leased_to'>>(
+    'SELECT id, leased_to FROM kgs.pools',
+  );
+  return async () => {
+    for (const { id, leased_to } of replaced) {
+      const [pool] = await transaction.query<PoolRecord>('SELECT * FROM kgs.pools WHERE id = $1', [id]);
+      if (!pool || pool.leased_to >= leased_to) continue;
+      await skipAhead(transaction, pool, leased_to - pool.leased_to);
+      await transaction.query(
+        'UPDATE kgs.pools SET leased_to = $2, generated_to = $3, unused = $4, skipped = $5, needs_sweep = true WHERE id = $1',
+        [id, pool.leased_to, pool.generated_to, pool.unused, pool.skipped],
+      );
+    }
+  };
+}
