@@ -1,8 +1,6 @@
-import { randomInt } from 'node:crypto';
 import { Postgres } from '../test/support/postgres.js';
 import { cleanUp, eventually } from '../test/support/processes.js';
-import { AGENTS } from '../test/support/visitors.js';
-import { httpLoad, request, startCeiling, zipf } from './support/load.js';
+import { httpLoad, request, startCeiling, variedVisitor, zipf } from './support/load.js';
 import { check, number, peakMegabytes, percent, percentile, report, timed } from './support/measure.js';
 import { createLinks, embedded, onPostgres, settle, warm } from './support/product.js';
 
@@ -25,15 +23,9 @@ export default async function clicks() {
   await measure('embedded', await embedded(settings));
 }
 
-/** 300 agents, 100 referring sites with Zipf's law, and random addresses. */
 function variedVisits(codes) {
-  const [link, site] = [zipf(LINKS), zipf(100)];
-  const visit = () => ({
-    'user-agent': AGENTS[randomInt(3)].text.replace(/14\d|18\.1/, String(60 + randomInt(100))),
-    referer: `https://www.referrer${site()}.example/posts/${randomInt(1e6)}`,
-    'x-forwarded-for': [randomInt(1, 224), randomInt(256), randomInt(256), randomInt(256)].join('.'),
-  });
-  return httpLoad(Array.from({ length: 400_000 }, () => request('GET', `/${codes[link()]}`, visit())));
+  const [link, visitor] = [zipf(LINKS), variedVisitor()];
+  return httpLoad(Array.from({ length: 400_000 }, () => request('GET', `/${codes[link()]}`, visitor())));
 }
 
 async function measure(database, api) {

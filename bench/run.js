@@ -1,7 +1,18 @@
 // npm run bench [-- SUITE...]. docs/performance.md describes the suites.
 import { cleanUp } from '../test/support/processes.js';
 
-const SUITES = ['start', 'links', 'keys', 'clicks', 'statistics', 'transfer', 'lists', 'billion'];
+const SUITES = [
+  'start',
+  'links',
+  'keys',
+  'clicks',
+  'statistics',
+  'transfer',
+  'lists',
+  'billion',
+  'peer',
+  'soak',
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, 4);
 const unknown = chosen.find((name) => !SUITES.includes(name));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from ${SUITES.join(', ')}`);

@@ -1,6 +1,8 @@
+import { randomInt } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Daemon, freePort, output, scratchDir } from '../../test/support/processes.js';
+import { AGENTS } from '../../test/support/visitors.js';
 import { check } from './measure.js';
 
 /** In a request, stands for a number that is new each time. */
@@ -16,8 +18,8 @@ export async function startCeiling(kind) {
 export function request(method, path, headers = {}, body = '') {
   const all = {
     host: 'localhost',
-    ...headers,
     ...(body && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) }),
+    ...headers,
   };
   return `${method} ${path} HTTP/1.1\r\n${Object.entries(all)
     .map(([name, value]) => `${name}: ${value}\r\n`)
@@ -81,4 +83,14 @@ export function zipf(size) {
     }
     return low;
   };
+}
+
+/** Makes a visit's headers: 300 agents, 100 referring sites with Zipf's law, and random addresses. */
+export function variedVisitor() {
+  const site = zipf(100);
+  return () => ({
+    'user-agent': AGENTS[randomInt(3)].text.replace(/14\d|18\.1/, String(60 + randomInt(100))),
+    referer: `https://www.referrer${site()}.example/posts/${randomInt(1e6)}`,
+    'x-forwarded-for': [randomInt(1, 224), randomInt(256), randomInt(256), randomInt(256)].join('.'),
+  });
 }

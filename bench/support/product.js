@@ -7,7 +7,7 @@ import { check } from './measure.js';
 /** The KGS and the API as a process each, on PostgreSQL with its default settings. */
 export async function onPostgres(settings = {}) {
   const postgres = await Postgres.create();
-  const kgs = await startPart('kgs', postgres);
+  const kgs = await startPart('kgs', postgres, { METRICS_PORT: await freePort() });
   const api = await startPart('api', postgres, {
     KGS_ADDRESS: kgs.address,
     METRICS_PORT: await freePort(),
