@@ -8,10 +8,7 @@ const SUITES = [
   'clicks',
   'statistics',
   'transfer',
-  'lists',
-  'billion',
-  'peer',
-  'soak',
+const SUITES = 'start links keys clicks statistics transfer everything large billion peer soak'.split(' ');
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, 4);
 const unknown = chosen.find((name) => !SUITES.includes(name));

@@ -26,8 +26,8 @@ export function request(method, path, headers = {}, body = '') {
     .join('')}\r\n${body}`;
 }
 
-/** Returns what sends these requests to a port on loopback with wrk. Any reply but a 2xx or 3xx fails it. */
-export function httpLoad(requests, connections = 64) {
+/** Returns what sends these requests to a port on loopback with wrk. Any reply but a 2xx or 3xx fails it, or the reverse. */
+export function httpLoad(requests, { areRefused = false } = {}) {
   const file = join(scratchDir(), 'requests');
   writeFileSync(file, requests.join('\0'));
   return async (port, seconds) => {
@@ -35,7 +35,7 @@ export function httpLoad(requests, connections = 64) {
     const script = join(import.meta.dirname, 'requests.lua');
     const args = [
       '-t1',
-      `-c${connections}`,
+      '-c64',
       `-d${seconds}s`,
       '-s',
       script,
@@ -45,7 +45,7 @@ export function httpLoad(requests, connections = 64) {
       first,
     ];
     const result = JSON.parse((await output('wrk', args, { timeout: 0 })).trim().split('\n').at(-1));
-    check(result.errors === 0, `${result.errors} requests failed`);
+    check(result.errors === (areRefused ? result.requests : 0), `${result.errors} requests failed`);
     return { ...result, rate: result.requests / result.seconds };
   };
 }

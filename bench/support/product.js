@@ -20,7 +20,7 @@ export async function embedded(settings = {}) {
   return Keywell.start('start', { METRICS_PORT: await freePort(), ...settings });
 }
 
-const WORDS =
+export const WORDS =
   'spring sale report guide launch pricing video invoice event offer manual update story course survey'.split(
     ' ',
   );

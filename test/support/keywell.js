@@ -118,11 +118,11 @@ export class Keywell extends Daemon {
   async sql(text) {
     if (this.postgres) return this.postgres.sql(text);
     await this.stop();
-    const rows = await output(process.execPath, [
-      join(ROOT, 'test/support/embedded-sql.js'),
-      this.env.DATA_DIR,
-      text,
-    ]);
+    const rows = await output(
+      process.execPath,
+      [join(ROOT, 'test/support/embedded-sql.js'), this.env.DATA_DIR, text],
+      { timeout: 0 },
+    );
     await this.restart();
     return JSON.parse(rows);
   }
