@@ -47,7 +47,7 @@ const ROUTES = ({ name, code, state }) => [
   ['POST /api/admin/blocked-hosts', { hosts: [`${name}.example`] }],
   ['GET /api/admin/blocked-hosts'],
   [`DELETE /api/admin/blocked-hosts/${name}.example`],
-  [`PUT /api/admin/blocklist-feeds/${name}`, { text: hosts(name) }],
+  [`PUT /api/admin/blocklist-feeds/${name}`, hosts(name)],
   [`DELETE /api/admin/blocklist-feeds/${name}`],
   ['POST /api/admin/pools', { name, length: 8, low_mark: 0, high_mark: 0 }],
   ['GET /api/admin/pools'],
@@ -168,9 +168,7 @@ export function* operations(api, page, unique, link) {
       `console /${label(view)}`,
       async () => {
         await page.goto(`http://127.0.0.1:${api.env.PORT}/admin/${view}`);
-        await page.waitForFunction(
-          `document.querySelector('.shell h1') && !document.querySelector('.skeleton')`,
-        );
+        await page.waitForSelector('.shell:has(h1):not(:has(.skeleton))', { strict: false });
       },
     ];
   }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refusal } from '@keywell/errors';
 
 const MAX_WAITING = 100_000;
@@ -54,16 +55,15 @@ export class Batcher<Item, Result> {
     this.scheduled = false;
     this.busyLanes++;
     this.schedule();
-    try {
-      const results = await this.run(batch.map((waiter) => waiter.item));
-      results.forEach((result, i) =>
-        result instanceof Error ? batch[i]!.reject(result) : batch[i]!.resolve(result),
-      );
-    } catch (error) {
-      for (const waiter of batch) waiter.reject(error);
-    }
+    const items = batch.map((waiter) => waiter.item);
+    const results = await this.run(items).catch((error: Error) => items.map(() => error));
     this.busyLanes--;
-    this.schedule();
+    // The next batch sets off first, so that the database works while these callers are answered.
+    if (this.waiting.length > 0 && !this.scheduled) {
+      void this.runNext();
+      await nextTurn();
+    }
+    results.forEach((result, i) => (result instanceof Error ? batch[i]!.reject(result) : batch[i]!.resolve(result)));
   }
 
   private takeBatch(): Waiter<Item, Result>[] {
