@@ -1,6 +1,6 @@
 // Years of clicks can't be waited for, so their batches are made here and written to the click log.
 import { randomInt } from 'node:crypto';
-import { accountSubject, Lines, QUARTER_MS } from '../dist/libs/clicks/src/lines.js';
+import { accountSubject, bySlot, Lines, QUARTER_MS } from '../dist/libs/clicks/src/lines.js';
 import { SEPARATOR } from '../dist/libs/clicks/src/tally.js';
 import { must } from '../test/support/keywell.js';
 import { eventually } from '../test/support/processes.js';
@@ -35,7 +35,7 @@ export default async function statistics() {
       for (let i = 0; i < perQuarter; i++) add(lines, period, traits(period));
     }
     const sql = `INSERT INTO clicks.log (slot, lines) SELECT n - 1, lines FROM unnest($1::text[]) WITH ORDINALITY AS s (lines, n) WHERE lines <> ''`;
-    await client.query(sql, [lines.bySlot()]);
+    await client.query(sql, [bySlot(lines.write())]);
   };
   for (let day = 0; day < 364; day++)
     await logDay(day, 287, (lines, period, tally) => lines.add(`0/${short_code}\t${period}`, 1, tally));

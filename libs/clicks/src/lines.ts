@@ -52,11 +52,11 @@ export class Lines {
         `${id}\t${clicks}\t${tallies.length === 1 && !always ? tallies[0] : tidy(tallies.join(SEPARATOR))}`,
     );
   }
+}
 
-  /** The lines of each slot, joined. */
-  bySlot(): string[] {
-    const slots = Array.from({ length: SLOTS }, (): string[] => []);
-    for (const line of this.write()) slots[slotOf(line.slice(0, line.indexOf('\t')))]!.push(line);
-    return slots.map((lines) => lines.join('\n'));
-  }
+/** The lines of each slot, joined. */
+export function bySlot(lines: string[]): string[] {
+  const slots = Array.from({ length: SLOTS }, (): string[] => []);
+  for (const line of lines) slots[slotOf(line.slice(0, line.indexOf('\t')))]!.push(line);
+  return slots.map((ofSlot) => ofSlot.join('\n'));
 }

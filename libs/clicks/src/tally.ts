@@ -42,21 +42,26 @@ export function add(counts: Counts, key: string, count: number): void {
   counts.set(key, (counts.get(key) ?? 0) + count);
 }
 
-/** Adds up repeated entries, and keeps only the most frequent names, so that no flood can grow a tally. */
+/** Adds up repeated entries. */
 export function tidy(tally: string): string {
   const counts: Counts = new Map();
   forEachEntry(tally, (key, count) => add(counts, key, count));
-  for (const [kind, max] of Object.entries(counts.size > 100 ? MAX_NAMES : {})) {
-    const named = [...counts].filter(([key]) => key[0] === kind && key !== kind + OTHER);
+  return writeTally([...counts]);
+}
+
+/** Keeps only the most frequent names, so that no flood can grow a tally. */
+export function writeTally(counts: [key: string, count: number][]): string {
+  for (const [kind, max] of counts.length > 100 ? Object.entries(MAX_NAMES) : []) {
+    const named = counts.filter(([key]) => key[0] === kind && key !== kind + OTHER);
     if (named.length <= max) continue;
-    for (const [key, count] of named.sort((a, b) => b[1] - a[1]).slice(max)) {
-      counts.delete(key);
-      if (kind.toLowerCase() === KINDS.referrer) add(counts, kind + OTHER, count);
+    const kept = named.sort((a, b) => b[1] - a[1]).splice(0, max);
+    if (kind.toLowerCase() === KINDS.referrer) {
+      const others = [...named, ...counts.filter(([key]) => key === kind + OTHER)];
+      kept.push([kind + OTHER, others.reduce((sum, [, count]) => sum + count, 0)]);
     }
+    counts = [...counts.filter(([key]) => key[0] !== kind), ...kept];
   }
-  const entries: string[] = [];
-  counts.forEach((count, key) => entries.push(count === 1 ? key : count + key));
-  return entries.join(SEPARATOR);
+  return counts.map(([key, count]) => (count === 1 ? key : count + key)).join(SEPARATOR);
 }
 
 /** Only the entries that totals and series are made of. */

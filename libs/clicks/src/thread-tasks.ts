@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Packer } from './capture/packer.js';
 import { Visitors } from './capture/visitors.js';
-import { Lines } from './lines.js';
+import { bySlot, Lines } from './lines.js';
 import { summarize } from './reading/summary.js';
 import { withoutDetail } from './tally.js';
 
@@ -17,7 +17,8 @@ const tasks = {
   absorb: (visits: string) => packer.absorb(visits),
   pack: () => packer.pack(),
   /** Several batches' slots as one, with only totals and series. */
-  shed: (slots: string[]) => new Lines().read(slots.filter(Boolean).join('\n'), withoutDetail).bySlot(),
+  shed: (slots: string[]) =>
+    bySlot(new Lines().read(slots.filter(Boolean).join('\n'), withoutDetail).write()),
   /** One line for each subject and period. */
   merge: (text: string, alwaysTidy: boolean) => new Lines().read(text).write(alwaysTidy).join('\n'),
   summarize,
