@@ -31,10 +31,12 @@ const POLL = `
 // It doesn't wait for a synchronous replica, which may be away.
 const STORE_ERA = `UPDATE links.era SET era = $1 WHERE set_config('synchronous_commit', 'local', true) IS NOT NULL`;
 
+// A dump from another cluster brings ids that this one has yet to reach.
 const LATEST_CHANGES = `
   SELECT coalesce(json_agg(change), '[]') AS changes,
          CASE WHEN count(*) < ${GENERATION} THEN 0 ELSE min(xid::text::bigint) + 1 END AS horizon
-  FROM (SELECT code, domain_id, version, xid FROM links.link_changes ORDER BY xid DESC LIMIT ${GENERATION}) AS change`;
+  FROM (SELECT code, domain_id, version, xid FROM links.link_changes
+        WHERE xid < pg_snapshot_xmax(pg_current_snapshot()) ORDER BY xid DESC LIMIT ${GENERATION}) AS change`;
 
 interface Poll {
   snapshot: string;
