@@ -45,7 +45,7 @@ export async function freePort() {
 }
 
 /** Retries until `check` neither throws nor returns false, and gives its result. */
-export async function eventually(check, timeoutMs = 15_000) {
+export async function eventually(check, timeoutMs = 15_000, pauseMs = 20) {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {
@@ -54,7 +54,7 @@ export async function eventually(check, timeoutMs = 15_000) {
       return result;
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await sleep(20);
+      await sleep(pauseMs);
     }
   }
 }
