@@ -57,7 +57,9 @@ export function columnsOf<Row>(rows: Row[], ...names: (keyof Row)[]): unknown[][
 }
 
 export function isUniqueViolation(error: unknown): boolean {
-  return sqlState(error) === '23505';
+  const state = sqlState(error);
+  // When Citus copies rows to a shard, it passes on the message of an error but not its state.
+  return state === '23505' || (state === 'XX000' && /_pkey_\d+/.test(String(error)));
 }
 
 /** Whether the values themselves were refused, so that sending them again can't help. */
