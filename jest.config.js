@@ -47,5 +47,6 @@ export default {
       testMatch: ['<rootDir>/test/console/*.spec.ts'],
       globalSetup: '<rootDir>/test/support/embedded-template.js',
     },
+    { ...shared, displayName: 'install', testMatch: ['<rootDir>/test/install/*.spec.ts'] },
   ],
 };

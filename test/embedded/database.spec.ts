@@ -33,7 +33,7 @@ it('syncs its write-ahead log before it acknowledges a link, and its data at a c
   expect(count(/base\/\d+\/\d+/g)).toBeGreaterThan(before);
 });
 
-it('checkpoints and vacuums by itself', async () => {
+it('checkpoints, vacuums and freezes old rows by itself', async () => {
   const { DATA_DIR } = useTemplate(await Keywell.prepare('start')).env;
   const program = `
     import { EmbeddedDatabase } from '${ROOT}/dist/libs/embedded-database/src/index.js';
@@ -44,6 +44,10 @@ it('checkpoints and vacuums by itself', async () => {
     const first = await checkpoint();
     await database.pool.query("CREATE TABLE churn AS SELECT repeat('x', 1500) FROM generate_series(1, 30000); DELETE FROM churn");
     await eventually(async () => (await checkpoint()) !== first && (await value("SELECT pg_relation_size('churn') = 0")));
+    await database.pool.query('CREATE TABLE growing AS SELECT 1');
+    for (let i = 0; i < 200; i++) await value('SELECT pg_current_xact_id()');
+    await database.pool.query('SET vacuum_freeze_table_age = 150');
+    await eventually(() => value("SELECT age(relfrozenxid) < 150 FROM pg_class WHERE relname = 'growing'"));
     console.log('kept up');
     await database.close();`;
   const file = join(scratchDir(), 'churn.mjs');

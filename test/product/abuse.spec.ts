@@ -1,10 +1,20 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import protobuf from 'protobufjs';
 import { must, startProduct, times } from '../support/keywell.js';
 import { atCleanUp, eventually } from '../support/processes.js';
 
-/** A stand-in for Safe Browsing v5, with the limits and replies that its reference gives. */
+/** A stand-in for Safe Browsing v5, with the limits that its reference gives and the replies that its users report. */
 const google = { threats: new Set(['malware.example/']), asked: [], refusals: 0, status: 200 };
+
+const SearchUrlsResponse = protobuf
+  .parse(
+    `syntax = "proto3";
+    message ThreatUrl { string url = 1; repeated int32 threat_types = 2; }
+    message Duration { int64 seconds = 1; int32 nanos = 2; }
+    message SearchUrlsResponse { repeated ThreatUrl threats = 1; Duration cache_duration = 2; }`,
+  )
+  .root.lookupType('SearchUrlsResponse');
 
 function answerAsGoogle(request, response) {
   const { pathname, searchParams } = new URL(request.url, 'http://stand-in');
@@ -12,6 +22,7 @@ function answerAsGoogle(request, response) {
   const isBad =
     pathname !== '/v5/urls:search' ||
     searchParams.get('key') !== 'secret-key' ||
+    searchParams.get('alt') === 'json' ||
     urls.length > 50 ||
     urls.join().includes('unreadable');
   const status = isBad ? 400 : google.status;
@@ -22,8 +33,11 @@ function answerAsGoogle(request, response) {
   google.asked.push(...urls);
   // It names the expression that matched, and not the URL that was sent.
   const matched = [...google.threats].filter((expression) => urls.some((url) => url.includes(expression)));
-  const threats = matched.map((url) => ({ url, threatTypes: ['MALWARE'] }));
-  response.end(JSON.stringify({ cacheDuration: '300s', ...(threats.length > 0 && { threats }) }));
+  const threats = matched.map((url) => ({ url, threatTypes: [1] }));
+  if (google.speaksJson)
+    return response.end(JSON.stringify({ cacheDuration: '300s', ...(threats.length > 0 && { threats }) }));
+  response.setHeader('content-type', 'application/x-protobuf');
+  response.end(SearchUrlsResponse.encode({ threats, cacheDuration: { seconds: 300, nanos: 5 } }).finish());
 }
 
 let keywell, admin, team;
@@ -167,6 +181,14 @@ describe('Safe Browsing', () => {
     await team.patch(path(link), { expired_url: 'malware.example/edit' });
     await goesDown(link);
     expect(google.asked.slice(before)).toEqual(['https://malware.example/edit']);
+  });
+
+  it('also reads the JSON that the reference shows', async () => {
+    google.speaksJson = true;
+    const [harmless, threat] = await linksTo(['example.com/json', 'malware.example/json']);
+    await goesDown(threat);
+    expect(await statusOf(harmless)).toBe(302);
+    google.speaksJson = false;
   });
 
   it('delays checks through a quota error and a restart, and loses none', async () => {

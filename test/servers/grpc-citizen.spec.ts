@@ -97,8 +97,8 @@ it('speaks TLS, and with a client CA only to clients that it signed', async () =
     KGS_CA: file('ca.pem'),
   });
   const pem = (name) => readFileSync(file(name));
-  const works = async (tls) => {
-    const client = new KeyClient({ address: server.address, token: TOKENS.KGS_TOKEN, tls });
+  const works = async (tls, { address } = server) => {
+    const client = new KeyClient({ address, token: TOKENS.KGS_TOKEN, tls });
     return client
       .take()
       .then(
@@ -114,6 +114,14 @@ it('speaks TLS, and with a client CA only to clients that it signed', async () =
     false,
     true,
   ]);
+
+  await certify('elsewhere', '-CA', 'ca.pem', '-CAkey', 'ca.key', '-addext', 'subjectAltName=IP:127.0.0.2');
+  const elsewhere = await startPart('kgs', postgres, {
+    KGS_TLS_CERT: file('elsewhere.pem'),
+    KGS_TLS_KEY: file('elsewhere.key'),
+  });
+  expect(await works({ ca }, elsewhere)).toBe(false);
+  await elsewhere.stop();
 
   await server.restart({
     KGS_TLS_CLIENT_CA: file('ca.pem'),

@@ -12,7 +12,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { HealthImplementation, type ServingStatus } from 'grpc-health-check';
 import { AdminRpcs } from './admin-rpcs.js';
 import { KeyRpcs } from './key-rpcs.js';
-import { implement } from './rpc.js';
+import { serve } from './rpc.js';
 
 const DRAIN_MS = 3_000;
 const HEALTH_OF = ['', 'keywell.kgs.v1.KeyService', 'keywell.kgs.v1.PoolAdminService'];
@@ -37,8 +37,8 @@ export class GrpcServer {
       access.requireAdmin(await anyCaller(metadata));
 
     setLogger({ error: (...parts: unknown[]) => log.debug(parts.join(' ')) });
-    this.server.addService(keyService, implement(keyService, keys, anyCaller));
-    this.server.addService(poolAdminService, implement(poolAdminService, admin.methods, onlyAdmin));
+    serve(this.server, keyService, keys, anyCaller);
+    serve(this.server, poolAdminService, admin.methods, onlyAdmin);
     this.health.addToServer(this.server);
     new ReflectionService(packageDefinition).addToServer(this.server);
   }

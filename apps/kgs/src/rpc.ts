@@ -2,9 +2,9 @@ import type {
   handleServerStreamingCall,
   handleUnaryCall,
   Metadata,
+  Server,
   ServiceDefinition,
   StatusObject,
-  UntypedServiceImplementation,
 } from '@grpc/grpc-js';
 import { status } from '@grpc/grpc-js';
 import { parseInput, Refusal } from '@keywell/errors';
@@ -22,6 +22,12 @@ export type Rpcs<Service> = {
     : never;
 };
 
+const UNREADABLE = new Refusal(
+  'invalid',
+  'invalid_request',
+  "The bytes are not this method's request message",
+);
+
 const duration = new Histogram({
   name: 'keywell_kgs_rpc_duration_seconds',
   help: 'Time to answer an RPC, by its outcome: ok or the reason of the failure',
@@ -30,12 +36,15 @@ const duration = new Histogram({
 });
 
 /** Gives every method of a service the same steps: identify the caller, check the request, map failures. */
-export function implement(
+export function serve(
+  server: Server,
   service: ServiceDefinition,
   rpcs: object,
   identify: (metadata: Metadata) => Caller | Promise<Caller>,
-): UntypedServiceImplementation {
-  const handlers = Object.entries(service).map(([name, { responseStream }]) => {
+): void {
+  for (const [name, { path, responseStream, requestDeserialize, responseSerialize }] of Object.entries(
+    service,
+  )) {
     const method = name as Method;
     const handler = (rpcs as Record<Method, (request: unknown, caller: Caller) => unknown>)[method].bind(
       rpcs,
@@ -50,6 +59,7 @@ export function implement(
       let outcome = 'ok';
       try {
         const caller = await identify(call.metadata);
+        if (call.request === UNREADABLE) throw UNREADABLE;
         await reply(await handler(parseInput(requests[method], call.request), caller));
       } catch (err) {
         outcome = err instanceof Refusal ? err.code : 'internal';
@@ -74,7 +84,15 @@ export function implement(
       };
       void run(call, send, (failure) => call.emit('error', failure));
     };
-    return [name, responseStream ? streaming : unary];
-  });
-  return Object.fromEntries(handlers) as UntypedServiceImplementation;
+    // If this threw, grpc-js would answer INTERNAL for what is the caller's mistake.
+    const decode = (bytes: Buffer): unknown => {
+      try {
+        return requestDeserialize(bytes);
+      } catch {
+        return UNREADABLE;
+      }
+    };
+    if (responseStream) server.register(path, streaming, responseSerialize, decode, 'serverStream');
+    else server.register(path, unary, responseSerialize, decode, 'unary');
+  }
 }

@@ -1,7 +1,7 @@
 import { Settings } from '@keywell/config';
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
+import { readSearchReply, type SearchReply } from './search-reply.js';
 
 /** The most that urls.search takes. */
 const MAX_URLS = 50;
@@ -9,12 +9,6 @@ const MAX_URLS = 50;
 const MAX_QUERY_LENGTH = 8_000;
 const TIMEOUT_MS = 10_000;
 const MAX_PAUSE_MS = 30 * 60_000;
-
-// With no match the reply has no `threats` at all.
-const reply = z.object({
-  threats: z.array(z.unknown()).default([]),
-  cacheDuration: z.string().default('0s'),
-});
 
 /** Asks Google Safe Browsing v5 (urls.search) which URLs are known threats. */
 @Injectable()
@@ -55,9 +49,9 @@ export class SafeBrowsing {
     ).toString();
     if (urls.length === 1 || (urls.length <= MAX_URLS && query.length <= MAX_QUERY_LENGTH)) {
       const answer = await this.request(query, signal);
-      const isThreat = answer !== 'rejected' && answer.threats.length > 0;
+      const isThreat = answer !== 'rejected' && answer.hasThreats;
       if (urls.length === 1 || (answer !== 'rejected' && !isThreat)) {
-        const ttl = answer === 'rejected' ? 0 : Math.floor(parseFloat(answer.cacheDuration) * 1_000);
+        const ttl = answer === 'rejected' ? 0 : Math.floor(answer.cacheSeconds * 1_000);
         if (ttl > 0) for (const url of urls) this.verdicts.set(url, isThreat, { ttl });
         return isThreat ? urls : [];
       }
@@ -70,7 +64,7 @@ export class SafeBrowsing {
   }
 
   /** 'rejected' when the service works but can't read one of the URLs, which must not hold up the others. */
-  private async request(query: string, signal: AbortSignal): Promise<z.output<typeof reply> | 'rejected'> {
+  private async request(query: string, signal: AbortSignal): Promise<SearchReply | 'rejected'> {
     const response = await this.send(query, signal);
     if (response) return response;
     // A bad key is a 400 too, and so only a URL that is certainly valid tells the two apart.
@@ -78,24 +72,29 @@ export class SafeBrowsing {
     throw this.pause(new Error('Safe Browsing answered 400. Check SAFE_BROWSING_KEY'));
   }
 
-  private async send(query: string, signal: AbortSignal): Promise<z.output<typeof reply> | undefined> {
+  private async send(query: string, signal: AbortSignal): Promise<SearchReply | undefined> {
     const { SAFE_BROWSING_URL, SAFE_BROWSING_KEY } = this.settings;
+    // Not AbortSignal.timeout: inside AbortSignal.any, Node 20 may collect it as garbage before it fires.
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(new Error('Safe Browsing did not answer')), TIMEOUT_MS);
     try {
       const response = await fetch(
-        `${SAFE_BROWSING_URL}/v5/urls:search?${query}&alt=json&key=${encodeURIComponent(SAFE_BROWSING_KEY!)}`,
+        `${SAFE_BROWSING_URL}/v5/urls:search?${query}&key=${encodeURIComponent(SAFE_BROWSING_KEY!)}`,
         {
-          signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+          signal: AbortSignal.any([signal, deadline.signal]),
           redirect: 'error',
         },
       );
-      const body = await response.text();
+      const body = Buffer.from(await response.arrayBuffer());
       if ([400, 413, 414, 431].includes(response.status)) return undefined;
       if (!response.ok) throw new Error(`Safe Browsing answered ${response.status}`);
-      const answer = reply.parse(JSON.parse(body));
+      const answer = readSearchReply(response.headers.get('content-type'), body);
       this.failures = 0;
       return answer;
     } catch (error) {
       throw this.pause(error as Error);
+    } finally {
+      clearTimeout(timer);
     }
   }
 

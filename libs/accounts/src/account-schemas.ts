@@ -1,4 +1,4 @@
-import { plainText, queryInteger } from '@keywell/errors';
+import { numberCursor, plainText, queryInteger } from '@keywell/errors';
 import { z } from 'zod';
 
 const name = plainText(100).trim().min(1);
@@ -17,7 +17,7 @@ export const accountPatch = z.strictObject({ name, suspended: z.boolean(), ...li
 export const newAccount = accountPatch.omit({ suspended: true }).required({ name: true });
 export const accountQuery = z.strictObject({
   limit: queryInteger(1, 1_000).default(100),
-  cursor: id.optional(),
+  cursor: numberCursor.optional(),
 });
 
 export const account = z
@@ -51,7 +51,7 @@ export const newApiKey = z.strictObject({
   read_only: z.boolean().default(false),
   account_id: z.int32().optional().describe("For the admin. The caller's own account otherwise"),
 });
-export const apiKey = z
+const apiKey = z
   .object({ id: z.int(), account_id: z.int(), name, read_only: z.boolean(), created_at: z.iso.datetime() })
   .meta({ id: 'ApiKey' });
 export const createdApiKey = apiKey.extend({ api_key: z.string().describe('Shown only here') });

@@ -73,6 +73,7 @@ const environment = z
 
     LINK_CACHE_MB: count.pipe(z.number().min(1)).default(64),
     EDGE_CACHE_SECONDS: count.pipe(z.number().max(3_600)).default(0),
+    REQUEST_TIMEOUT_SECONDS: count.pipe(z.number().min(1).max(86_400)).default(30),
     TRUSTED_PROXIES: list
       .pipe(
         z.array(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'must be an IP address or CIDR range')),

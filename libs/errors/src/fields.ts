@@ -24,3 +24,6 @@ export const timestamp = z.iso
 export function queryInteger(min: number, max = 2 ** 31 - 1): z.ZodCoercedNumber {
   return z.coerce.number().int().min(min).max(max);
 }
+
+/** A page's `next_cursor` is always a string, also where it holds a row's number. */
+export const numberCursor = z.string().transform(Number).pipe(z.int32().min(1));

@@ -1,3 +1,5 @@
+import { isIP } from 'node:net';
+import { checkServerIdentity } from 'node:tls';
 import { Client, connectivityState, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
 import type { MethodDefinition } from '@grpc/proto-loader';
 import { parseInput, Refusal } from '@keywell/errors';
@@ -29,6 +31,8 @@ const CHANNEL_OPTIONS = {
   // gRPC's default backs off to two minutes, and would keep clients away long after a KGS is back.
   'grpc.initial_reconnect_backoff_ms': 100,
   'grpc.max_reconnect_backoff_ms': 1_000,
+  // By default a name is looked up at most every 30 s, and a restarted container may have a new address.
+  'grpc.dns_min_time_between_resolutions_ms': 1_000,
   'grpc.keepalive_time_ms': 10_000,
   'grpc.keepalive_timeout_ms': 10_000,
   // A full lease of the longest keys is over the default of 4 MB.
@@ -56,10 +60,9 @@ export class Replicas {
 
   constructor({ tls, ...options }: ConnectionOptions) {
     const { address, token } = parseInput(connection, options);
-    const security = tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure();
     this.replicas = address.map((each) => ({
       address: each,
-      client: new Client(each, security, CHANNEL_OPTIONS),
+      client: createClient(each, tls),
       shunnedUntil: 0,
     }));
     // Clients that start together would otherwise all begin with the first replica.
@@ -153,6 +156,22 @@ export class Replicas {
 
 export function closed(): Refusal {
   return new Refusal('wrong_state', 'client_closed', 'The client is closed');
+}
+
+function createClient(address: string, tls: ConnectionOptions['tls']): Client {
+  if (!tls) return new Client(address, credentials.createInsecure(), CHANNEL_OPTIONS);
+  const host = address.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
+  if (!isIP(host))
+    return new Client(address, credentials.createSsl(tls.ca, tls.key, tls.cert), CHANNEL_OPTIONS);
+  // grpc-js would send the address as the server's name, which TLS forbids and newer Nodes refuse. Another
+  // name is sent instead, and the certificate is still held to the address.
+  const security = credentials.createSsl(tls.ca, tls.key, tls.cert, {
+    checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
+  });
+  return new Client(address, security, {
+    ...CHANNEL_OPTIONS,
+    'grpc.ssl_target_name_override': 'kgs.invalid',
+  });
 }
 
 async function connects(client: Client): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { Refusal } from '@keywell/errors';
 
-export const MAX_URL_LENGTH = 2_048;
+const MAX_URL_LENGTH = 2_048;
 
 /** What an address bar would take for a site: a name with a dot, localhost or an IP address, then maybe a port. */
 const BARE_SITE =

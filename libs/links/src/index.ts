@@ -9,7 +9,7 @@ export { KeySources } from './creating/key-sources.js';
 export * as linkSchemas from './link-schemas.js';
 export { LinksModule, linksSchema, RedirectsModule } from './links.module.js';
 export { LinkEditor } from './managing/link-editor.js';
-export { LinkFinder, type LinkName } from './managing/link-finder.js';
+export { LinkFinder } from './managing/link-finder.js';
 export { LinkHistory } from './managing/link-history.js';
 export { LinkLister } from './managing/link-lister.js';
 export { LinkStats } from './managing/link-stats.js';

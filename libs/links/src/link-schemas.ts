@@ -1,5 +1,5 @@
 import { statsSchemas } from '@keywell/clicks';
-import { plainText, queryInteger, timestamp } from '@keywell/errors';
+import { numberCursor, plainText, queryInteger, timestamp } from '@keywell/errors';
 import { z } from 'zod';
 
 const MAX_BATCH_LINKS = 10_000;
@@ -102,13 +102,14 @@ export const linkQuery = linkFilter.extend({
 });
 export const historyQuery = domainQuery.extend({
   limit: queryInteger(1, 1_000).default(50),
-  cursor: queryInteger(1).optional(),
+  cursor: numberCursor.optional(),
 });
 export const qrQuery = domainQuery.extend({
   format: z.enum(['svg', 'png']).default('svg'),
   size: queryInteger(128, 1_024).default(512).describe('In pixels'),
 });
 
+const takedown = z.enum(['admin', 'blocklist', 'reputation']);
 const time = z.iso.datetime();
 export const link = z
   .object({
@@ -128,10 +129,10 @@ export const link = z
     redirect_status: redirectStatus,
     forward_query: z.boolean(),
     disabled: z.boolean(),
-    takedown: z
-      .enum(['admin', 'blocklist', 'reputation'])
+    // In OpenAPI 3.0 a nullable enum must list null.
+    takedown: takedown
       .nullable()
-      .describe('Who disabled it, if not its owner'),
+      .meta({ enum: [...takedown.options, null], description: 'Who disabled it, if not its owner' }),
     archived: z.boolean(),
     version: z.int(),
     clicks: z.int().nullable().describe("By people, ever. null while they can't be read"),

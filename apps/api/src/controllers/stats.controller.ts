@@ -14,7 +14,7 @@ export class StatsController {
   constructor(private readonly stats: LinkStats) {}
 
   @Get('links/:code/stats')
-  @Route('read', "A link's clicks, as JSON or CSV", { reply: statsSchemas.stats })
+  @Route('read', "A link's clicks, as JSON or CSV", { reply: statsSchemas.stats, produces: ['text/csv'] })
   async ofLink(
     @Who() caller: Caller,
     @Param('code') code: string,
@@ -24,7 +24,10 @@ export class StatsController {
   }
 
   @Get('stats')
-  @Route('read', "An account's clicks, with its top links, as JSON or CSV", { reply: schemas.accountStats })
+  @Route('read', "An account's clicks, with its top links, as JSON or CSV", {
+    reply: schemas.accountStats,
+    produces: ['text/csv'],
+  })
   async ofAccount(
     @Who() caller: Caller,
     @Query({ schema: schemas.accountStatsQuery }) query: schemas.AccountStatsQuery,

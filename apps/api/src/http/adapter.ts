@@ -2,6 +2,7 @@ import type { Settings } from '@keywell/config';
 import { Refusal } from '@keywell/errors';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { errorCodes, type FastifyInstance, type FastifyReply } from 'fastify';
+import { onClientError } from './client-errors.js';
 import { sendProblem } from './problem.js';
 
 const BODY_LIMIT = 64 * 1_024;
@@ -10,10 +11,12 @@ const DRAIN_MS = 5_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export function createAdapter(settings: Settings): FastifyAdapter {
+  const timeoutMs = settings.REQUEST_TIMEOUT_SECONDS * 1_000;
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_LIMIT,
-    // Long enough for the largest import.
-    requestTimeout: 600_000,
+    requestTimeout: timeoutMs,
+    http: { requestTimeout: timeoutMs, headersTimeout: timeoutMs, connectionsCheckingInterval: 1_000 },
+    clientErrorHandler: onClientError,
     trustProxy: settings.TRUSTED_PROXIES,
     skipMiddie: true,
     // A request on a connection that is being drained is still answered.
@@ -36,6 +39,15 @@ export function createAdapter(settings: Settings): FastifyAdapter {
     } catch (error) {
       done(new Refusal('invalid', 'json_invalid', `The body is not valid JSON: ${(error as Error).message}`));
     }
+  });
+  // Fastify's own 404 comes only after the body, whose type or size would be blamed instead.
+  const notFound = (_request: unknown, reply: FastifyReply): void =>
+    sendProblem(reply, new errorCodes.FST_ERR_NOT_FOUND());
+  server.route({
+    method: ['POST', 'PUT', 'PATCH', 'DELETE'],
+    url: '/*',
+    onRequest: notFound,
+    handler: notFound,
   });
   return adapter;
 }

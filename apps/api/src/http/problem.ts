@@ -81,6 +81,6 @@ function frameworkProblem(error: unknown, { request }: FastifyReply): Problem {
   return describe(500, 'internal', 'Internal error. The server has logged the cause');
 }
 
-function describe(status: number, code: string, detail: string): Problem {
+export function describe(status: number, code: string, detail: string): Problem {
   return { type: 'about:blank', title: STATUS_CODES[status]!, status, code, detail };
 }

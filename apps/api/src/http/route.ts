@@ -49,7 +49,8 @@ export function Route(access: Access, summary: string, options: RouteOptions = {
     ApiOperation({ summary }),
     ApiExtension('x-access', access),
     ...(access === 'public' ? [] : [ApiBearerAuth()]),
-    ApiResponse({ status, description: 'Success', ...bodyOf(options) }),
+    // A link chooses its own kind of redirect.
+    ApiResponse({ status: status === 302 ? '3XX' : status, description: 'Success', ...bodyOf(options) }),
     ApiResponse({
       status: 'default',
       description: 'Failure',
@@ -60,17 +61,18 @@ export function Route(access: Access, summary: string, options: RouteOptions = {
 
 // Nest gives one schema to all of a reply's media types, so a reply that streams has its schemas written out here.
 function bodyOf({ reply, produces, lines }: RouteOptions): object {
-  if (produces)
-    return { content: Object.fromEntries(produces.map((type) => [type, { schema: { type: 'string' } }])) };
-  if (!lines) return { standardSchema: reply };
+  if (!produces && !lines) return { standardSchema: reply };
   const written = (schema: z.ZodType): object => z.toJSONSchema(schema, { target: 'openapi-3.0' });
   const failure = { type: 'object', required: ['error'], properties: { error: PROBLEM } };
   return {
     content: {
       ...(reply && { 'application/json': { schema: written(reply) } }),
-      [JSON_LINES]: {
-        schema: { description: 'One of these on each line', oneOf: [written(lines), failure] },
-      },
+      ...Object.fromEntries((produces ?? []).map((type) => [type, { schema: { type: 'string' } }])),
+      ...(lines && {
+        [JSON_LINES]: {
+          schema: { description: 'One of these on each line', oneOf: [written(lines), failure] },
+        },
+      }),
     },
   };
 }

@@ -4,7 +4,7 @@ import type { paths } from '../generated/api';
 import { Failure } from './failure';
 
 /** The REST API. A call that does not succeed throws a `Failure`. */
-export const api = createClient<paths>();
+export const api = createClient<paths, 'application/json' | 'application/problem+json'>();
 
 api.use({
   async onResponse({ response }) {

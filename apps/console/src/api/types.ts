@@ -8,7 +8,7 @@ export type KgsClient = Schemas['KgsClient'];
 export type Link = Schemas['Link'];
 export type Pool = Schemas['Pool'];
 export type Problem = Schemas['Problem'];
-export type Stats = Schemas['Stats'];
+export type Stats = ReplyOf<'Stats_ofLink'>;
 
 export type QueryOf<Name extends keyof operations> = NonNullable<operations[Name]['parameters']['query']>;
 

@@ -733,42 +733,6 @@ export interface components {
             code: string;
             detail: string;
         };
-        Stats: {
-            from: string;
-            to: string;
-            /** @enum {string} */
-            interval: "hour" | "day" | "week" | "month";
-            timezone: string;
-            /** @description By people */
-            clicks: number;
-            bot_clicks: number;
-            series: {
-                start: string;
-                /** @description By people */
-                clicks: number;
-                bot_clicks: number;
-            }[];
-            countries: {
-                name: string;
-                clicks: number;
-            }[];
-            referrers: {
-                name: string;
-                clicks: number;
-            }[];
-            browsers: {
-                name: string;
-                clicks: number;
-            }[];
-            systems: {
-                name: string;
-                clicks: number;
-            }[];
-            devices: {
-                name: string;
-                clicks: number;
-            }[];
-        };
         Account: {
             id: number;
             name: string;
@@ -1179,7 +1143,7 @@ export interface operations {
                 /** @description The host of a short domain. The default domain if left out */
                 domain?: string;
                 limit?: number;
-                cursor?: number;
+                cursor?: string;
             };
             header?: never;
             path: {
@@ -1295,7 +1259,43 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Stats"];
+                    "application/json": {
+                        from: string;
+                        to: string;
+                        /** @enum {string} */
+                        interval: "hour" | "day" | "week" | "month";
+                        timezone: string;
+                        /** @description By people */
+                        clicks: number;
+                        bot_clicks: number;
+                        series: {
+                            start: string;
+                            /** @description By people */
+                            clicks: number;
+                            bot_clicks: number;
+                        }[];
+                        countries: {
+                            name: string;
+                            clicks: number;
+                        }[];
+                        referrers: {
+                            name: string;
+                            clicks: number;
+                        }[];
+                        browsers: {
+                            name: string;
+                            clicks: number;
+                        }[];
+                        systems: {
+                            name: string;
+                            clicks: number;
+                        }[];
+                        devices: {
+                            name: string;
+                            clicks: number;
+                        }[];
+                    };
+                    "text/csv": string;
                 };
             };
             /** @description Failure */
@@ -1383,6 +1383,7 @@ export interface operations {
                             clicks: number;
                         }[];
                     };
+                    "text/csv": string;
                 };
             };
             /** @description Failure */
@@ -1659,7 +1660,7 @@ export interface operations {
         parameters: {
             query?: {
                 limit?: number;
-                cursor?: number;
+                cursor?: string;
             };
             header?: never;
             path?: never;
@@ -2931,7 +2932,7 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description Success */
-            302: {
+            "3XX": {
                 headers: {
                     [name: string]: unknown;
                 };

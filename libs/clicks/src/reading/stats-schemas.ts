@@ -20,21 +20,19 @@ export const statsQuery = z.strictObject({
 const counts = { clicks: z.int().describe('By people'), bot_clicks: z.int() };
 const top = z.array(z.object({ name: z.string(), clicks: z.int() }));
 
-export const stats = z
-  .object({
-    from: z.string(),
-    to: z.string(),
-    interval,
-    timezone: z.string(),
-    ...counts,
-    series: z.array(z.object({ start: z.string(), ...counts })),
-    countries: top,
-    referrers: top,
-    browsers: top,
-    systems: top,
-    devices: top,
-  })
-  .meta({ id: 'Stats' });
+export const stats = z.object({
+  from: z.string(),
+  to: z.string(),
+  interval,
+  timezone: z.string(),
+  ...counts,
+  series: z.array(z.object({ start: z.string(), ...counts })),
+  countries: top,
+  referrers: top,
+  browsers: top,
+  systems: top,
+  devices: top,
+});
 
 export type StatsQuery = z.output<typeof statsQuery>;
 export type Stats = z.output<typeof stats>;
