@@ -29,9 +29,10 @@ export async function timeEverything(title, api, links) {
   const times = new Map();
   try {
     const page = await browser.newPage();
-    await page.request.post(`http://127.0.0.1:${api.env.PORT}/api/session`, {
-      data: { token: api.adminToken },
-    });
+    await page.goto(`http://127.0.0.1:${api.env.PORT}/admin/`);
+    await page.getByLabel('API key or admin token').fill(api.adminToken);
+    await page.keyboard.press('Enter');
+    await page.waitForSelector('.shell');
     for (let round = 0; round < ROUNDS; round++) {
       for (const [name, call] of operations(api, page, randomBytes(6).toString('hex'), randomInt(links)))
         times.set(name, [...(times.get(name) ?? []), await timed(call)]);
