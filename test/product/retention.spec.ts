@@ -60,6 +60,7 @@ it('archives on a schedule what nobody clicks, which still redirects and exports
   await keywell.restart({ ARCHIVE_AFTER_DAYS: '30' });
   await eventually(async () => expect(await listed()).toEqual(['clicked', 'new']));
   expect([await listed('search=idle'), await listed('archived=true&search=idle')]).toEqual([[], ['idle']]);
+  expect((await admin.get('/api/export?search=idle&format=jsonl')).body).toContain('"short_code":"idle"');
   expect(await keywell.follow('idle')).toBe('https://example.com/');
   expect((await admin.get('/api/export')).body).toContain(',idle,');
   await admin.patch('/api/links/idle', { archived: false });

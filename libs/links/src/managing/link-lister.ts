@@ -7,7 +7,7 @@ import { Domains } from '../domains/domains.js';
 import type { LinkRecord } from '../link-record.js';
 import type { Link, LinkFilter, LinkPage, LinkQuery } from '../link-schemas.js';
 import { LinkViews } from '../link-views.js';
-import { PageQuery, type Position, type Selection } from './page-query.js';
+import { PageQuery, type Marked, type Position, type Selection } from './page-query.js';
 
 const FULL_PAGE = 1_000;
 
@@ -42,9 +42,14 @@ export class LinkLister {
     };
   }
 
-  /** Every page. Each is a short query of its own. */
+  /** Every page. Each is a short query of its own. A search gives the archived links after the others. */
   async *all(caller: Caller, filter: LinkFilter): AsyncGenerator<Link[]> {
     const selection = await this.select(caller, filter);
+    if (!filter.search || filter.archived !== undefined) yield* this.pages(selection);
+    else for (const archived of [false, true]) yield* this.pages({ ...selection, archived });
+  }
+
+  private async *pages(selection: Selection): AsyncGenerator<Link[]> {
     let page = await this.find(selection, FULL_PAGE);
     while (page.length > 0) {
       const after = page[FULL_PAGE - 1];
@@ -66,18 +71,24 @@ export class LinkLister {
     };
   }
 
+  /** A common text is quickest to find by reading links in order, and a rare one in the index. */
   private async find(selection: Selection, count: number): Promise<LinkRecord[]> {
-    const run = (sql: (query: PageQuery) => string): Promise<LinkRecord[]> => {
-      const query = new PageQuery(selection, count);
-      return this.database.query<LinkRecord>(sql(query), query.parameters);
+    const found: LinkRecord[] = [];
+    let { after } = selection;
+    const run = <Row = LinkRecord>(sql: (query: PageQuery) => string): Promise<Row[]> => {
+      const query = new PageQuery({ ...selection, after }, count - found.length);
+      return this.database.query<Row>(sql(query), query.parameters);
     };
     if (!selection.search) return run((query) => query.inOrder());
-    // Archived links are not in the search index.
-    if (selection.archived !== false) return run((query) => query.byReading('all'));
-    // A common text fills the page from the newest links at once, while a rare one is quick in the index.
-    const recent = await run((query) => query.byReading('newest'));
-    if (recent.length === count || (await run((query) => query.pastNewest())).length === 0) return recent;
-    return run((query) => query.throughIndex());
+    for (;;) {
+      const stretch = await run<Marked>((query) => query.inStretch());
+      const hits = stretch.filter(({ is_hit }) => is_hit);
+      after = stretch.find(({ is_last }) => is_last);
+      if (found.push(...hits) === count || !after) return found;
+      // Archived links are not in the index.
+      if (hits.length === 0 && !selection.archived)
+        return found.concat(await run((query) => query.throughIndex()));
+    }
   }
 }
 

@@ -2,10 +2,12 @@ import { IN_STATE, type LinkRecord } from '../link-record.js';
 import type { LinkFilter } from '../link-schemas.js';
 import { linkOf } from '../link-sql.js';
 
-/** How many of the newest links a search reads before it turns to the index. */
-const NEWEST = 5_000;
+/** How many links a search reads in one query. */
+const STRETCH = 5_000;
 
 export type Position = Pick<LinkRecord, 'created_at' | 'code' | 'domain_id'>;
+
+export type Marked = LinkRecord & { is_hit: boolean; is_last: boolean };
 
 export interface Selection extends Omit<LinkFilter, 'domain' | 'account_id'> {
   account: number | 'all';
@@ -26,30 +28,25 @@ export class PageQuery {
   ) {}
 
   /** Everything but the search, read along an index. */
-  inOrder(count = this.count, offset = 0, condition = 'true'): string {
+  inOrder(count = this.count): string {
     const { tag } = this.selection;
-    const wanted = `${this.inState()} AND ${condition}`;
-    const page = `LIMIT ${count} OFFSET ${offset}`;
     if (!tag) {
-      return `SELECT * FROM links.links AS link WHERE ${this.placed('link')} AND ${wanted} ${newestFirst('link')} ${page}`;
+      return `SELECT * FROM links.links AS link WHERE ${this.placed('link')} AND ${this.inState()} ${newestFirst('link')} LIMIT ${count}`;
     }
     return `
       SELECT link.* FROM
         (SELECT * FROM links.link_tags AS tagged
          WHERE tag = ${this.bind(tag)} AND ${this.placed('tagged')} ${newestFirst('tagged')}) AS tagged,
         ${linkOf('tagged')} AS link
-      WHERE ${wanted} ${newestFirst('tagged')} ${page}`;
+      WHERE ${this.inState()} ${newestFirst('tagged')} LIMIT ${count}`;
   }
 
-  /** Searches by reading links in order: the newest few, or as many as it takes. */
-  byReading(links: 'newest' | 'all'): string {
-    if (links === 'all') return this.inOrder(this.count, 0, this.matches());
-    return `SELECT * FROM (${this.inOrder(NEWEST)}) AS link WHERE ${this.matches()} ${newestFirst('link')} LIMIT ${this.count}`;
-  }
-
-  /** One link past the newest, if there is any. */
-  pastNewest(): string {
-    return this.inOrder(1, NEWEST);
+  /** Searches the next few links by reading them. The last of them comes too, to go on from. */
+  inStretch(): string {
+    const marked = `
+      SELECT *, ${this.matches()} AS is_hit, row_number() OVER (${newestFirst('link')}) = ${STRETCH} AS is_last
+      FROM (${this.inOrder(STRETCH)}) AS link`;
+    return `SELECT * FROM (${marked}) AS link WHERE is_hit OR is_last ${newestFirst('link')} LIMIT ${this.count}`;
   }
 
   /** The index and its backlog only suggest links. Each is then checked as it now is. */
