@@ -52,7 +52,7 @@ async function measure(database, api, bare) {
       check((await stored()) - before >= result.requests, 'fewer links were stored than acknowledged');
       return result;
     };
-    await creates(PORT, 1);
+    await creates(PORT, SECONDS);
     await compare(`${database}: ${name}`, ceiling, create, rounds);
   }
 }

@@ -8,6 +8,7 @@ import { nestLogger } from '@keywell/telemetry';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiModule, RedirectOnlyModule } from './api.module.js';
+import { RedirectController } from './controllers/redirect.controller.js';
 import { createAdapter, drain } from './http/adapter.js';
 import { CONSOLE_PATH, serveConsole } from './http/console.js';
 import { Gate } from './http/gate.js';
@@ -53,6 +54,7 @@ export async function startApi(
     await serveConsole(app);
     app.get(Gate).guard(adapter.getInstance());
   }
+  app.get(RedirectController).takeOverRoute(adapter.getInstance());
   if (settings.METRICS_PORT) measureRequests(adapter.getInstance());
 
   await app.init();

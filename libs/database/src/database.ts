@@ -4,7 +4,7 @@ import pg from 'pg';
 import type { DataSource, QueryRunner } from 'typeorm';
 import { reportConnections } from './metrics.js';
 import { openSchema, type Schema } from './schema.js';
-import { isOutage, Session } from './session.js';
+import { isOutage, isReadOnly, Session } from './session.js';
 
 const CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3_000;
@@ -75,6 +75,8 @@ export class Database {
     try {
       return await work(new Session(runner, socketOf(client)));
     } catch (error) {
+      // The server has become a standby, and a new connection may lead to the primary.
+      if (isReadOnly(error)) void (client as unknown as pg.Client).end();
       throw isOutage(error) ? unavailable(error) : error;
     } finally {
       await runner.release();

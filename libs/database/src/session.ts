@@ -67,6 +67,10 @@ export function isBadData(error: unknown): boolean {
   return /^(22|23|54)/.test(sqlState(error) ?? '');
 }
 
+export function isReadOnly(error: unknown): boolean {
+  return sqlState(error) === '25006';
+}
+
 // Connection trouble, a read-only standby, an idle transaction cut off, a deadlock, no resources, a lock
 // time-out, a shutdown or cancelled statement, an I/O error.
 const OUTAGE_STATES = /^(08|25006|25P03|40|53|55P03|57|58)/;

@@ -1,5 +1,5 @@
 import { log } from '@keywell/telemetry';
-import type { Cluster, Redis, RedisOptions } from 'ioredis';
+import type { Cluster, DNSLookupFunction, Redis, RedisOptions } from 'ioredis';
 
 /** Commands that are made together travel together, on a Cluster as one pipeline for each node. */
 const SENDING = { enableOfflineQueue: false, enableAutoPipelining: true };
@@ -47,9 +47,14 @@ export class RedisConnection {
       maxRetriesPerRequest: 0,
     };
     const openCluster = (): void => {
-      const seeds = nodes.map(({ hostname, port }) => ({ host: hostname, port: Number(port || 6379) }));
+      const seeds = nodes.map(({ hostname, port }) => ({
+        host: hostname.replace(/^\[|\]$/g, ''),
+        port: Number(port || 6379),
+      }));
       const retries = { clusterRetryStrategy: retryDelay, maxRedirections: 3, slotsRefreshInterval: 2_000 };
-      this.use(new Cluster(seeds, { redisOptions: options, ...SENDING, ...retries }));
+      // ioredis would turn each name into an address, which its certificate doesn't have.
+      const dnsLookup: DNSLookupFunction = (name, found) => found(null, name);
+      this.use(new Cluster(seeds, { dnsLookup, redisOptions: options, ...SENDING, ...retries }));
       this.isKnown = true;
     };
     if (nodes.length > 1) return openCluster();
@@ -58,6 +63,8 @@ export class RedisConnection {
       ...options,
       ...SENDING,
       retryStrategy: retryDelay,
+      // After a failover the name leads to the new master, while this connection is to the old one.
+      reconnectOnError: ({ message }) => message.includes('READONLY'),
     });
     this.use(single);
     single.on('ready', () => {

@@ -63,7 +63,9 @@ export class Batcher<Item, Result> {
       void this.runNext();
       await nextTurn();
     }
-    results.forEach((result, i) => (result instanceof Error ? batch[i]!.reject(result) : batch[i]!.resolve(result)));
+    results.forEach((result, i) =>
+      result instanceof Error ? batch[i]!.reject(result) : batch[i]!.resolve(result),
+    );
   }
 
   private takeBatch(): Waiter<Item, Result>[] {

@@ -3,7 +3,7 @@ import { Refusal } from '@keywell/errors';
 import { Domains, Redirects, temporarily, type Answer } from '@keywell/links';
 import { Controller, Get, NotFoundException, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiParam, ApiTags } from '@nestjs/swagger';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { CONSOLE_PATH } from '../http/console.js';
 import { problemOf } from '../http/problem.js';
 import { Route } from '../http/route.js';
@@ -29,6 +29,13 @@ export class RedirectController {
     private readonly redirects: Redirects,
     private readonly clicks: ClickRecorder,
   ) {}
+
+  /** Has Fastify call `visit` itself. Nest's wrapper would add nothing but a chain of promises to each redirect. */
+  takeOverRoute(server: FastifyInstance): void {
+    server.addHook('onRoute', (route) => {
+      if (route.url === '/:code') route.handler = (request, reply) => this.visit(request as Visit, reply);
+    });
+  }
 
   @Get(':code')
   @ApiParam({ name: 'code', type: String })

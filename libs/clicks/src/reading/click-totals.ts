@@ -35,7 +35,12 @@ export class ClickTotals {
 
   /** The links with the most clicks lately. */
   async busiest(count: number): Promise<string[]> {
-    return (await this.database.query<{ subject: string }>(BUSIEST, [count])).map(({ subject }) => subject);
+    const rows = await this.database.transaction((transaction) => {
+      // The planner overrates this, and compiling it would take longer than running it.
+      transaction.send('SET LOCAL jit = off');
+      return transaction.query<{ subject: string }>(BUSIEST, [count]);
+    });
+    return rows.map(({ subject }) => subject);
   }
 
   private async count(sql: string, links: string[], ...more: unknown[]): Promise<number[]> {
