@@ -56,15 +56,18 @@ it('keeps the old data when a restore is killed', async () => {
   expect(await view(keywell, data)).toEqual(saved);
 });
 
-it('goes back to the backup, whole, and repeats no key that was issued since', async () => {
+it('goes back to the backup, whole, and gives out no key or alias that was issued since', async () => {
   const lease = async () => (await keywell.kgs.LeaseKeys({ count: 5_000 })).keys;
   const [{ short_code }, before] = [await keywell.admin.link(), await lease()];
+  await (await keywell.account()).link({ custom_alias: 'poster' });
   await keywell.stop();
 
   expect(await keywell.cli(['db', 'restore', '--replace', file])).toMatchObject({ code: 0 });
   await keywell.restart();
   expect(await keywell.follow(short_code)).toBe(404);
   expect(await view(keywell, data)).toEqual(saved);
+  const newcomer = await keywell.account();
+  expect((await newcomer.shorten({ url: 'example.com', custom_alias: 'poster' })).status).toBe(409);
   expect(new Set([...before, ...(await lease())]).size).toBe(10_000);
   expect((await keywell.kgs.GetPool()).pool.skipped).toBeGreaterThan(1e9);
 });

@@ -104,6 +104,14 @@ describe('keywell api --redirect-only', () => {
     await eventually(async () => expect(await region.follow(slow)).toBe(410));
   });
 
+  it('says so when its replica has stopped hearing from the primary', async () => {
+    api.freeze();
+    await primary.sql(`UPDATE links.era SET written_at = now() - interval '1 minute'`);
+    await eventually(async () => expect((await region.visit('/readyz')).body.status).toBe('degraded'));
+    api.thaw();
+    await eventually(async () => expect((await region.visit('/readyz')).body.status).toBe('ok'));
+  });
+
   it('refuses to start without a queue for its clicks', async () => {
     const { code, stderr } = await region.cli('api --redirect-only', { CLICK_QUEUE_URL: '' });
     expect([code, stderr]).toEqual([1, expect.stringContaining('CLICK_QUEUE_URL')]);

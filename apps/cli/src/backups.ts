@@ -4,7 +4,7 @@ import { backUp, checkBackup, restore, type Manifest, type Part } from '@keywell
 import { clicksSchema } from '@keywell/clicks';
 import { readSettings, type Settings } from '@keywell/config';
 import { EmbeddedDatabase } from '@keywell/embedded-database';
-import { carryOverLeases, kgsSchema } from '@keywell/kgs';
+import { carryOver, kgsSchema } from '@keywell/kgs';
 import { linksSchema } from '@keywell/links';
 import { log } from '@keywell/telemetry';
 import { withProgress } from './progress.js';
@@ -39,7 +39,7 @@ function placesOf(settings: Settings): Place[] {
   return [
     { ...clicksSchema, url: settings.ANALYTICS_DATABASE_URL },
     { ...linksSchema, url: settings.DATABASE_URL },
-    { ...kgsSchema, url: settings.KGS_DATABASE_URL, carryOver: carryOverLeases },
+    { ...kgsSchema, url: settings.KGS_DATABASE_URL, carryOver },
   ];
 }
 

@@ -1,2 +1,2 @@
-export { carryOverLeases, kgsSchema } from '@keywell/key-pool';
+export { carryOver, kgsSchema } from '@keywell/key-pool';
 export { startKgs } from './start-kgs.js';

@@ -24,6 +24,9 @@ export function backUp(path: string, parts: Part[], progress: Progress): Promise
       for (const table of tables) sources.push([transaction, table]);
     }
     if (sources.length === 0) throw new Error('There is nothing to back up. Check DATA_DIR or DATABASE_URL');
+    const saved = manifest.schemas.map(({ name }) => name);
+    if (saved.includes('links') && !saved.includes('kgs'))
+      throw new Error('There are links but no pools, without which codes could repeat. Set KGS_DATABASE_URL');
 
     async function* pages(report: (done: number) => void): AsyncGenerator<Page> {
       let done = 0;

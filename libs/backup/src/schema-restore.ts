@@ -1,5 +1,5 @@
 import type { Page, SavedSchema } from './backup-file.js';
-import { indexesOf, tablesOf, type Table } from './catalog.js';
+import { indexesOf, sequencesOf, tablesOf, type Table } from './catalog.js';
 import { migrate } from './migrate.js';
 import type { Part, Transaction } from './transactions.js';
 
@@ -11,6 +11,7 @@ export class SchemaRestore {
   indexes: string[] = [];
   private tables: Table[] = [];
   private putBack?: () => Promise<void>;
+  private replacedSequences: SavedSchema['sequences'] = [];
   private sinceCheckpoint = 0;
 
   constructor(
@@ -29,6 +30,7 @@ export class SchemaRestore {
           'Add --replace to discard that data',
       );
     }
+    this.replacedSequences = await sequencesOf(this.transaction, this.part.name);
     this.putBack = await this.part.carryOver?.(this.transaction);
     await this.transaction.query(`DROP TABLE ${namesOf(old)} CASCADE`);
   }
@@ -70,8 +72,12 @@ export class SchemaRestore {
 
   /** Brings the schema from the backup's version up to this one. */
   async finish(): Promise<void> {
-    for (const { name, value } of this.saved.sequences)
-      await this.transaction.query('SELECT setval($1, $2)', [name, value]);
+    // The highest comes last. No id is given out again, since claims and queued clicks name accounts by theirs.
+    const sequences = [...this.saved.sequences, ...this.replacedSequences].sort(
+      (a, b) => Number(a.value) - Number(b.value),
+    );
+    for (const { name, value } of sequences)
+      await this.transaction.query('SELECT setval(to_regclass($1), $2)', [name, value]);
     await this.transaction.query(`ANALYZE ${namesOf(this.tables)}`);
     await migrate(this.transaction, this.part);
     await this.putBack?.();

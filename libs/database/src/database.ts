@@ -1,14 +1,13 @@
-import type { Socket } from 'node:net';
 import { Refusal } from '@keywell/errors';
 import pg from 'pg';
 import type { DataSource, QueryRunner } from 'typeorm';
 import { reportConnections } from './metrics.js';
 import { openSchema, type Schema } from './schema.js';
 import { isOutage, isReadOnly, Session } from './session.js';
+import { dropSilentConnections, socketOf } from './silence.js';
 
 const CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 3_000;
-const SILENCE_TIMEOUT_MS = 10_000;
 /** Shorter than a failover, after which an idle connection leads to a primary that may never answer or close it. */
 const IDLE_TIMEOUT_MS = 2_000;
 
@@ -132,19 +131,4 @@ export class ClicksDatabase extends Database {}
 
 function unavailable(cause: unknown): Refusal {
   return new Refusal('unavailable', 'database_unavailable', 'The database is not available', { cause });
-}
-
-function socketOf(client: pg.PoolClient): Socket {
-  return client.connection.stream as Socket;
-}
-
-// pg's own query_timeout would leave the connection in the pool with its transaction open.
-function dropSilentConnections(pool: pg.Pool): void {
-  pool.on('acquire', (client) => {
-    const socket = socketOf(client).setTimeout(SILENCE_TIMEOUT_MS);
-    if (socket.listenerCount('timeout') === 0) {
-      socket.on('timeout', () => socket.destroy(new Error('The database stopped answering')));
-    }
-  });
-  pool.on('release', (_error, client) => socketOf(client).setTimeout(0));
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { BackgroundJob } from '@keywell/scheduling';
 import pg from 'pg';
@@ -35,6 +36,8 @@ export class EmbeddedDatabase {
 
   static async open(dataDir: string): Promise<EmbeddedDatabase> {
     const directory = new Directory(dataDir);
+    // V8 would optimize most of what PostgreSQL runs only once, which takes half of a start's CPU time.
+    setFlagsFromString('--wasm-tiering-budget=300000000');
     const thread = new Worker(new URL('postgres-thread.js', import.meta.url), {
       workerData: { path: directory.path, identity: directory.identity },
     });

@@ -4,7 +4,7 @@ export { ClientAdmin } from './clients/client-admin.js';
 export { KeyPoolModule } from './key-pool.module.js';
 export { kgsSchema } from './kgs-schema.js';
 export { Leases } from './leases/leases.js';
-export { carryOverLeases } from './pools/carry-over.js';
+export { carryOver } from './pools/carry-over.js';
 export { KeyInspector } from './pools/key-inspector.js';
 export { PoolAdmin } from './pools/pool-admin.js';
 export { Refills } from './pools/refills.js';

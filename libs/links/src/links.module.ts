@@ -29,7 +29,7 @@ import { KnownChanges } from './redirecting/known-changes.js';
 import { LinkCache } from './redirecting/link-cache.js';
 import { LinkLookup } from './redirecting/link-lookup.js';
 import { Redirects } from './redirecting/redirects.js';
-import { Replicas } from './redirecting/replicas.js';
+import { ReadReplicas } from './redirecting/read-replicas.js';
 import { SharedCache } from './redirecting/shared-cache.js';
 import { BlocklistEnforcer } from './takedowns/blocklist-enforcer.js';
 import { ReputationChecks } from './takedowns/reputation-checks.js';
@@ -55,7 +55,7 @@ export const linksSchema: Schema = {
 };
 
 const redirecting = [Redirects, Domains, ChangeFeed, CacheWarmer];
-const caching = [LinkCache, LinkLookup, SharedCache, Replicas, KnownChanges];
+const caching = [LinkCache, LinkLookup, SharedCache, ReadReplicas, KnownChanges];
 const creating = [Shortener, LinkImporter, AliasClaims, KeySources];
 const managing = [
   LinkFinder,

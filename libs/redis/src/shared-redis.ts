@@ -1,5 +1,6 @@
 import { Settings } from '@keywell/config';
 import { BackgroundJob, BackgroundService, within } from '@keywell/scheduling';
+import { log } from '@keywell/telemetry';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { Cluster, Redis } from 'ioredis';
 import { Gauge } from 'prom-client';
@@ -8,7 +9,7 @@ import { RedisConnection } from './redis-connection.js';
 const TIMEOUT_MS = 200;
 
 /**
- * The Redis at REDIS_URL, which everything can do without. One failure opens a breaker, so that nobody else
+ * The Redis at REDIS_URL, which everything can do without. One time-out opens a breaker, so that nobody else
  * waits, and it closes when every master answers a ping in the background.
  */
 @Injectable()
@@ -17,6 +18,7 @@ export class SharedRedis extends BackgroundService implements OnApplicationShutd
   private readonly connection?: RedisConnection;
   /** At first too, since a Cluster's nodes are connected only when they are used. */
   private isBroken = true;
+  private warnedAt = 0;
 
   constructor(@Inject(Settings) { REDIS_URL }: Settings) {
     super();
@@ -38,8 +40,13 @@ export class SharedRedis extends BackgroundService implements OnApplicationShutd
     if (!this.isUp) return undefined;
     try {
       return await within(TIMEOUT_MS, work(this.connection!.client));
-    } catch {
-      this.isBroken = true;
+    } catch (err) {
+      // A Redis that refuses a command, as when it is full, keeps nobody waiting.
+      if ((err as Error).name !== 'ReplyError') this.isBroken = true;
+      if (Date.now() - this.warnedAt > 60_000) {
+        this.warnedAt = Date.now();
+        log.warn({ err }, 'A command to REDIS_URL failed');
+      }
       return undefined;
     }
   }

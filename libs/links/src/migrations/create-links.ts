@@ -87,8 +87,8 @@ export class CreateLinks1798761600002 extends ForwardMigration {
     );
     CREATE INDEX link_changes_by_xid ON links.link_changes (xid);
 
-    -- One row: the primary's present era, written here so that its replicas have it too.
-    CREATE TABLE links.era (era text NOT NULL);
+    -- One row: the primary's present era, written here so that its replicas have it too. The time is a heartbeat.
+    CREATE TABLE links.era (era text NOT NULL, written_at timestamptz NOT NULL DEFAULT now());
     INSERT INTO links.era VALUES ('');
 
     -- The replies to requests with an Idempotency-Key.

@@ -8,6 +8,7 @@ import { GENERATION, KnownChanges, type Change } from './known-changes.js';
 import { LinkCache } from './link-cache.js';
 
 const POLL_MS = 200;
+const HEARTBEAT_MS = 5_000;
 const MAX_CHANGES = 20_000;
 
 // An era is the lineage, a space, and when the primary started. A replica can tell neither, and reads them from
@@ -18,6 +19,7 @@ const MAX_CHANGES = 20_000;
 // poll goes back to the oldest.
 const POLL = `
   SELECT now::text AS snapshot, pg_snapshot_xmax(now)::text::bigint AS next, pg_is_in_recovery() AS on_replica, era AS stored_era,
+    extract(epoch FROM now() - written_at)::float * 1000 AS stored_ms_ago,
     CASE WHEN pg_is_in_recovery() THEN era
          ELSE concat(${lineageOf('links.links')}, ' ', extract(epoch FROM pg_postmaster_start_time())) END AS era,
     (SELECT coalesce(json_agg(change), '[]') FROM
@@ -29,7 +31,7 @@ const POLL = `
   FROM pg_current_snapshot() AS now, links.era`;
 
 // It doesn't wait for a synchronous replica, which may be away.
-const STORE_ERA = `UPDATE links.era SET era = $1 WHERE set_config('synchronous_commit', 'local', true) IS NOT NULL`;
+const STORE_ERA = `UPDATE links.era SET era = $1, written_at = now() WHERE set_config('synchronous_commit', 'local', true) IS NOT NULL`;
 
 // A dump from another cluster brings ids that this one has yet to reach.
 const LATEST_CHANGES = `
@@ -44,6 +46,7 @@ interface Poll {
   on_replica: boolean;
   era: string;
   stored_era: string;
+  stored_ms_ago: number;
   changes: Change[];
 }
 
@@ -71,7 +74,7 @@ export class ChangeFeed extends BackgroundService implements OnModuleInit {
     });
   }
 
-  /** Whether the database has answered lately. */
+  /** Whether this instance has heard from the primary lately. */
   get isCurrent(): boolean {
     return Date.now() - this.polledAt < 2_000;
   }
@@ -101,9 +104,12 @@ export class ChangeFeed extends BackgroundService implements OnModuleInit {
       await this.lookBack();
     else this.changes.reach(poll.next);
     // An instance that may only read leaves this to another.
-    if (poll.stored_era !== poll.era) await this.database.query(STORE_ERA, [poll.era]).catch(() => undefined);
+    const isDue =
+      poll.stored_era !== poll.era || (this.settings.DATABASE_URL && poll.stored_ms_ago > HEARTBEAT_MS);
+    if (isDue && !poll.on_replica) await this.database.query(STORE_ERA, [poll.era]).catch(() => undefined);
     await this.domains.refresh();
-    this.polledAt = Date.now();
+    // A replica that is cut off still answers, with what it had then.
+    this.polledAt = Date.now() - (poll.on_replica ? Math.max(poll.stored_ms_ago - 2 * HEARTBEAT_MS, 0) : 0);
   }
 
   /** Learns the changes from before this instance began to follow, so that it can believe copies from then. */

@@ -5,7 +5,7 @@ import type { LinkKey } from '../link-record.js';
 import { KnownChanges } from './known-changes.js';
 import { lookupsIn } from './metrics.js';
 import { READ_LIMITS, readTargets, type Found } from './read-targets.js';
-import { Replicas } from './replicas.js';
+import { ReadReplicas } from './read-replicas.js';
 import { SharedCache } from './shared-cache.js';
 import type { Target } from './target.js';
 
@@ -17,7 +17,7 @@ export class LinkLookup {
 
   constructor(
     private readonly shared: SharedCache,
-    private readonly replicas: Replicas,
+    private readonly replicas: ReadReplicas,
     private readonly database: LinksDatabase,
     private readonly changes: KnownChanges,
   ) {}

@@ -22,7 +22,7 @@ interface Replica {
  * lacks, or has an old version of, is left to the primary.
  */
 @Injectable()
-export class Replicas implements OnApplicationBootstrap, OnApplicationShutdown {
+export class ReadReplicas implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly lookups = lookupsIn('replica');
   private readonly all: Replica[];
   private readonly reads: Batcher<LinkKey, Found | undefined>;
