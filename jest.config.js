@@ -17,6 +17,10 @@ const shared = {
   setupFilesAfterEnv: ['<rootDir>/test/support/each-suite.js'],
 };
 
+const embedded = { ...shared, globalSetup: '<rootDir>/test/support/embedded-template.js' };
+// These start the embedded database dozens of times, which would double the time that `npm test` takes.
+const restarting = '**/test/{embedded/{backup,database},product/{crash,retention}}.spec.ts';
+
 // test/product runs on the embedded database, on PostgreSQL, and on Citus.
 export default {
   testTimeout: 60_000,
@@ -24,11 +28,11 @@ export default {
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/libs/**/*.spec.ts'] },
     {
-      ...shared,
+      ...embedded,
       displayName: 'embedded',
-      testMatch: ['<rootDir>/test/{product,embedded}/*.spec.ts'],
-      globalSetup: '<rootDir>/test/support/embedded-template.js',
+      testMatch: ['<rootDir>/test/{product,embedded}/*.spec.ts', `!${restarting}`],
     },
+    { ...embedded, displayName: 'restarts', testMatch: [restarting] },
     {
       ...shared,
       displayName: 'servers',
@@ -41,12 +45,7 @@ export default {
       testMatch: ['<rootDir>/test/{product,citus}/*.spec.ts'],
       globals: { ON_POSTGRES: true, ON_CITUS: true },
     },
-    {
-      ...shared,
-      displayName: 'console',
-      testMatch: ['<rootDir>/test/console/*.spec.ts'],
-      globalSetup: '<rootDir>/test/support/embedded-template.js',
-    },
+    { ...embedded, displayName: 'console', testMatch: ['<rootDir>/test/console/*.spec.ts'] },
     { ...shared, displayName: 'install', testMatch: ['<rootDir>/test/install/*.spec.ts'] },
   ],
 };

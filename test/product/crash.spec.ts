@@ -22,10 +22,10 @@ it('loses no acknowledged link and repeats no key through ten rounds of kill -9'
           );
       }),
     );
-    await eventually(() => links.length >= goal.links && leased.length >= goal.leases);
-    const killed = Promise.all([keywell.kill(), keywell.postgres?.kill()]);
-    running = false;
-    await Promise.all([killed, load]);
+    await eventually(() => links.length >= goal.links && leased.length >= goal.leases).finally(() => {
+      running = false;
+      return Promise.all([keywell.kill(), keywell.postgres?.kill(), load]);
+    });
     await keywell.postgres?.restart();
     await keywell.restart();
   }

@@ -142,10 +142,11 @@ describe('with EDGE_CACHE_SECONDS', () => {
     const code = await newCode();
     await nginx.visit(code, PERSON, 'HEAD');
     await nginx.visit(code, PERSON);
+    expect(await nginx.follow(code, PERSON)).toBe(DESTINATION);
+    await expectStats(code, { clicks: 1, bot_clicks: 1 });
     must(200, await nginx.admin.patch(`/api/links/${code}`, { disabled: true }));
     for (const api of apis) await eventually(async () => (await api.follow(code)) === 410);
     expect(await nginx.follow(code, PERSON)).toBe(DESTINATION);
-    await expectStats(code, { clicks: 1, bot_clicks: 1 });
   });
 
   it('keeps domains apart, and remembers no unknown code', async () => {
