@@ -12,7 +12,7 @@ import { RedirectController } from './controllers/redirect.controller.js';
 import { createAdapter, drain } from './http/adapter.js';
 import { CONSOLE_PATH, serveConsole } from './http/console.js';
 import { Gate } from './http/gate.js';
-import { measureRequests } from './http/metrics.js';
+import { measureRequests, meterFor } from './http/metrics.js';
 import { serveOpenApi } from './http/openapi.js';
 import { ProblemFilter } from './http/problem.js';
 import { schemaPipe } from './http/route.js';
@@ -54,7 +54,7 @@ export async function startApi(
     await serveConsole(app);
     app.get(Gate).guard(adapter.getInstance());
   }
-  app.get(RedirectController).takeOverRoute(adapter.getInstance());
+  app.get(RedirectController).takeOverRoute(adapter.getInstance(), meterFor('/:code'));
   if (settings.METRICS_PORT) measureRequests(adapter.getInstance());
 
   await app.init();

@@ -1,3 +1,4 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { ClickRecorder } from '@keywell/clicks';
 import { Refusal } from '@keywell/errors';
 import { Domains, Redirects, temporarily, type Answer } from '@keywell/links';
@@ -9,6 +10,9 @@ import { problemOf } from '../http/problem.js';
 import { Route } from '../http/route.js';
 
 type Visit = FastifyRequest<{ Params: { code: string } }>;
+
+/** A code that needs no decoding, and a query that is safe to put in a header. */
+const PLAIN_VISIT = /^\/([\w-]+)(?:\?[!-~]*)?$/;
 
 const DEAD_ENDS = {
   unknown: deadEnd(
@@ -30,10 +34,21 @@ export class RedirectController {
     private readonly clicks: ClickRecorder,
   ) {}
 
-  /** Has Fastify call `visit` itself. Nest's wrapper would add nothing but a chain of promises to each redirect. */
-  takeOverRoute(server: FastifyInstance): void {
+  /**
+   * Spares visits the layers that they have no use for. A cached link is answered before Fastify's router, which
+   * would take a sixth of its time, and for the rest Fastify calls `visit` without Nest's chain of promises.
+   */
+  takeOverRoute(server: FastifyInstance, measure: (response: ServerResponse) => void): void {
     server.addHook('onRoute', (route) => {
       if (route.url === '/:code') route.handler = (request, reply) => this.visit(request as Visit, reply);
+    });
+    const listener = server.server;
+    listener.removeAllListeners('request').on('request', (request, response) => {
+      // During a stop it is Fastify that closes each connection after its reply.
+      const answer = listener.listening && this.cachedAnswer(request);
+      if (!answer) return server.routing(request, response);
+      measure(response);
+      this.send(request, response, answer);
     });
   }
 
@@ -46,8 +61,8 @@ export class RedirectController {
       request.params.code,
       request.url,
     );
-    if (answer instanceof Promise) return answer.then((found) => this.send(request, reply, found));
-    this.send(request, reply, answer);
+    if (answer instanceof Promise) return answer.then((found) => this.send(request.raw, reply.raw, found));
+    this.send(request.raw, reply.raw, answer);
   }
 
   @Get()
@@ -55,7 +70,7 @@ export class RedirectController {
   @Route('public', "Go to the domain's own target, or else to the console")
   root(@Req() request: Visit, @Res() reply: FastifyReply): void {
     const { root_url } = this.domains.ofHostHeader(request.headers.host);
-    this.send(request, reply, temporarily(root_url ?? `${CONSOLE_PATH}/`));
+    this.send(request.raw, reply.raw, temporarily(root_url ?? `${CONSOLE_PATH}/`));
   }
 
   @Get(':first/*')
@@ -64,14 +79,19 @@ export class RedirectController {
   deep(@Req() request: Visit, @Res() reply: FastifyReply): void {
     if (request.url.startsWith('/api/')) throw new NotFoundException();
     this.send(
-      request,
-      reply,
+      request.raw,
+      reply.raw,
       this.redirects.unknown(this.domains.ofHostHeader(request.headers.host), request.url),
     );
   }
 
+  private cachedAnswer({ method, url = '', headers }: IncomingMessage): Answer | undefined {
+    const code = method === 'GET' && PLAIN_VISIT.exec(url)?.[1];
+    return code ? this.redirects.ifCached(this.domains.ofHostHeader(headers.host), code, url) : undefined;
+  }
+
   // Written straight to Node's response: these few headers need none of Fastify's work on them.
-  private send(request: Visit, { raw: response }: FastifyReply, answer: Answer): void {
+  private send(request: IncomingMessage, response: ServerResponse, answer: Answer): void {
     if (typeof answer === 'string') {
       const { status, page, document } = DEAD_ENDS[answer];
       const { headers, body } = request.headers.accept?.includes('text/html') ? page : document;
@@ -88,7 +108,7 @@ export class RedirectController {
         '0',
       ])
       .end();
-    if (answer.target) this.clicks.record(answer.target.key, answer.target.accountId, request.raw);
+    if (answer.target) this.clicks.record(answer.target.key, answer.target.accountId, request);
   }
 }
 

@@ -21,11 +21,16 @@ const durations = new Histogram({
 /** Labels by a route's pattern, and so never by a code. */
 export function measureRequests(server: FastifyInstance): void {
   server.addHook('onRoute', (route) => {
-    route.onRequest = [measure(route.url), route.onRequest ?? []].flat();
+    const measure = meterFor(route.url);
+    const hook: onRequestHookHandler = (_request, reply, done) => {
+      measure(reply.raw);
+      done();
+    };
+    route.onRequest = [hook, route.onRequest ?? []].flat();
   });
 }
 
-function measure(route: string): onRequestHookHandler {
+export function meterFor(route: string): (response: ServerResponse) => void {
   const byStatus = new Map<number, Cell>();
   const every = route === '/:code' ? REDIRECTS_PER_TIMING : 1;
   let seen = 0;
@@ -36,12 +41,11 @@ function measure(route: string): onRequestHookHandler {
     byStatus.get(statusCode)!.count++;
   }
 
-  return (_request, { raw: response }, done) => {
+  return (response) => {
     response.on('finish', count);
     if (seen++ % every === 0) {
       const start = performance.now();
       response.on('finish', () => durations.observe({ route }, (performance.now() - start) / 1_000));
     }
-    done();
   };
 }

@@ -32,8 +32,13 @@ export class LinkCache {
 
   get(link: LinkKey): Target | undefined {
     const target = this.targets.get(keyOf(link));
-    (target ? this.lookups.hit : this.lookups.miss).count++;
+    if (target) this.lookups.hit.count++;
     return target;
+  }
+
+  /** Apart from `get`, which is also asked about paths that turn out to be routes. */
+  countMiss(): void {
+    this.lookups.miss.count++;
   }
 
   /** Undefined for a code that no link has. Concurrent calls for one code share one read. */

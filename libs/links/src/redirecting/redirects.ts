@@ -40,8 +40,12 @@ export class Redirects {
 
   /** Answers at once, with no promise, when the link is cached. `requestUrl` is the path and query as sent. */
   visit(domain: Domain, code: string, requestUrl: string): Answer | Promise<Answer> {
+    return this.ifCached(domain, code, requestUrl) ?? this.lookUp(domain, code, requestUrl);
+  }
+
+  ifCached(domain: Domain, code: string, requestUrl: string): Answer | undefined {
     const target = this.cache.get({ code, domain_id: domain.id });
-    return target ? this.answer(domain, target, requestUrl) : this.lookUp(domain, code, requestUrl);
+    return target && this.answer(domain, target, requestUrl);
   }
 
   /** For a path that no link has. */
@@ -53,6 +57,7 @@ export class Redirects {
   }
 
   private async lookUp(domain: Domain, typed: string, requestUrl: string): Promise<Answer> {
+    this.cache.countMiss();
     const composed = typed.normalize('NFC');
     for (const code of new Set([composed, composed.replace(TRAILING_PUNCTUATION, '')])) {
       const target = couldBeCode(code) && (await this.cache.load({ code, domain_id: domain.id }));
