@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Checked, RefillPoolResponse } from '@keywell/kgs-proto';
 import { Injectable } from '@nestjs/common';
 import { BLOCK_SIZE, type Block } from '../keys/key-space.js';
@@ -7,7 +8,7 @@ import { PoolLock } from './pool-lock.js';
 import type { PoolRecord } from './pool-record.js';
 import { poolExhausted } from './pool-refusals.js';
 
-/** One step occupies the thread, and then the pool's lock, for a few milliseconds each. */
+/** One step holds the pool's lock for a few milliseconds. */
 const STEP_KEYS = 40 * BLOCK_SIZE;
 
 type Level = Pick<PoolRecord, 'generated_to' | 'unused'>;
@@ -46,10 +47,13 @@ export class Refills {
     { generated_to }: Level,
     wanted: number,
   ): Promise<{ level: PoolRecord; stored: number }> {
-    // Generated before the lock is taken, so that leases don't wait for it.
+    // Generated before the lock is taken, and a block at a turn, so that leases don't wait for it.
     const blocks: Block[] = [];
     const end = Math.min(generated_to + Math.min(wanted, STEP_KEYS), pool.space.capacity);
-    for (let first = generated_to; first < end; first += BLOCK_SIZE) blocks.push(pool.space.generate(first));
+    for (let first = generated_to; first < end; first += BLOCK_SIZE) {
+      blocks.push(pool.space.generate(first));
+      await setImmediate();
+    }
 
     const step = await this.lock.hold(pool, async (transaction, level) => {
       // A lease or another replica may have got further meanwhile.
