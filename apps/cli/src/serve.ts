@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { ensureTokens, isLoopback, readSettings, type Settings } from '@keywell/config';
 import { log, serveMetrics } from '@keywell/telemetry';
 import { banner } from './banner.js';
@@ -18,6 +19,8 @@ export async function serve(parts: Parts): Promise<void> {
   const settings = readSettings();
   log.level = settings.LOG_LEVEL;
   const needsEmbedded = check(settings, parts);
+  // With memory to spare, V8 lets a heap grow to four times what is live before it collects. Twice is as fast.
+  setFlagsFromString('--heap-growing-percent=100');
   // Listeners stay, because npm passes a Ctrl-C on and so it arrives twice.
   const signal = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
 
