@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { services } from '../../test/support/grpc.js';
-import { scratchDir } from '../../test/support/processes.js';
+import { eventually, scratchDir } from '../../test/support/processes.js';
 import { check } from './measure.js';
 import { urlOf } from './product.js';
 import { codeOf } from './seed.js';
@@ -168,7 +168,9 @@ export function* operations(api, page, unique, link) {
       `console /${label(view)}`,
       async () => {
         await page.goto(`http://127.0.0.1:${api.env.PORT}/admin/${view}`);
-        await page.waitForSelector('.shell:has(h1):not(:has(.skeleton))', { strict: false });
+        // Playwright's own wait looks only every half second after the first few tries.
+        const isShown = `!!document.querySelector('.shell:has(h1):not(:has(.skeleton))')`;
+        await eventually(() => page.evaluate(isShown), 30_000, 10);
       },
     ];
   }
