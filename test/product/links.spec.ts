@@ -133,10 +133,10 @@ describe('options', () => {
     ['?a=1', false, '?a=1'],
   ])('with %s and forward_query %s leads to %s', async (ending, forward_query, result) => {
     const { short_code } = await team.link({ long_url: long_url + ending, forward_query });
-    expect([await keywell.follow(`/${short_code}?b=%2F`), await keywell.follow(short_code)]).toEqual([
-      long_url + result,
-      long_url + ending,
-    ]);
+    // The first visit takes the route, and the others come from the cache.
+    expect(await keywell.follow(`/${short_code}?b=%2F`)).toBe(long_url + result);
+    expect(await keywell.follow(`/${short_code}?b=%2F`)).toBe(long_url + result);
+    expect(await keywell.follow(short_code)).toBe(long_url + ending);
   });
 
   it('draws a QR code that reads as the short URL', async () => {
