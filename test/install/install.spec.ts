@@ -43,6 +43,8 @@ async function packed() {
   const folder = scratchDir();
   const printed = await output('npm', ['pack', '--pack-destination', folder], {
     cwd: ROOT,
+    // With Jest's own value, Vite would put React's development build into the checkout and the package.
+    env: { ...process.env, NODE_ENV: undefined },
     timeout: INSTALL_MS,
   });
   return join(folder, printed.trim().split('\n').at(-1));
