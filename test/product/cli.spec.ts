@@ -23,6 +23,7 @@ it('shortens a URL, and fails with the cause', async () => {
     failure(/^keywell: "from-cli" is taken/),
   );
   expect(await keywell.cli('shorten hello --json')).toEqual(failure(/^\{"error":\{"code":"url_invalid"/));
+  expect(await keywell.cli('shorten --json')).toEqual(failure(/^\{"error":\{"code":"usage".*url.*\}\n$/));
 });
 
 it('leases keys to the output or to a new file', async () => {

@@ -31,6 +31,19 @@ it('gives an alias to one of 50 requests at once, on two instances', async () =>
   expect(tally(replies.map(({ status }) => status))).toEqual({ 201: 1, 409: 49 });
 });
 
+it("reads each link once for an export, when the planner's statistics are from before its import", async () => {
+  await postgres.sql('ALTER TABLE links.links SET (autovacuum_enabled = off)');
+  const team = await two.account();
+  must(200, await team.post('/api/import', Array.from({ length: 6_000 }, (_, i) => long_url + i).join('\n')));
+  must(200, await team.get('/api/export'));
+  // A backend reports its counts when it ends. Indexing for search reads each link once too.
+  await two.restart();
+  const [{ read }] = await postgres.sql(
+    `SELECT (seq_tup_read + idx_tup_fetch)::integer AS read FROM pg_stat_user_tables WHERE relname = 'links'`,
+  );
+  expect([read >= 6_000, read < 3 * 6_000]).toEqual([true, true]);
+});
+
 it('keeps quotas, reuse and idempotency exact across instances', async () => {
   const { api_key } = await one.account({ max_links: 12 });
   const distinct = async (...request) =>

@@ -54,7 +54,9 @@ export async function startApi(
     await serveConsole(app);
     app.get(Gate).guard(adapter.getInstance());
   }
-  app.get(RedirectController).takeOverRoute(adapter.getInstance(), meterFor('/:code'));
+  app
+    .get(RedirectController)
+    .takeOverRoute(adapter.getInstance(), settings.METRICS_PORT ? meterFor('/:code') : undefined);
   if (settings.METRICS_PORT) measureRequests(adapter.getInstance());
 
   await app.init();

@@ -17,10 +17,16 @@ const { version, description } = createRequire(import.meta.url)('keywell/package
   string,
   string
 >;
+const wantsJson = process.argv.includes('--json');
+const asJson = (code: string, message: string): string => JSON.stringify({ error: { code, message } });
 const program = new Command('keywell')
   .version(version!)
   .description(description!)
-  .showHelpAfterError('Add --help for usage.');
+  .showHelpAfterError(!wantsJson && 'Add --help for usage.')
+  .configureOutput({
+    outputError: (text, write) =>
+      write(wantsJson ? `${asJson('usage', text.replace('error: ', '').trim())}\n` : text),
+  });
 
 addServerCommands(program.commandsGroup('Servers:'));
 addDatabaseCommands(program);
@@ -42,8 +48,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   const { message, code = 'failed' } = error as NodeJS.ErrnoException;
-  console.error(
-    process.argv.includes('--json') ? JSON.stringify({ error: { code, message } }) : `keywell: ${message}`,
-  );
+  console.error(wantsJson ? asJson(code, message) : `keywell: ${message}`);
   process.exit(1);
 }

@@ -11,7 +11,7 @@ import { log } from '@keywell/telemetry';
 import { Inject, Injectable } from '@nestjs/common';
 import { HealthImplementation, type ServingStatus } from 'grpc-health-check';
 import { AdminRpcs } from './admin-rpcs.js';
-import { KeyRpcs } from './key-rpcs.js';
+import { encodeKeys, KeyRpcs } from './key-rpcs.js';
 import { serve } from './rpc.js';
 
 const DRAIN_MS = 3_000;
@@ -37,7 +37,8 @@ export class GrpcServer {
       access.requireAdmin(await anyCaller(metadata));
 
     setLogger({ error: (...parts: unknown[]) => log.debug(parts.join(' ')) });
-    serve(this.server, keyService, keys, anyCaller);
+    const LeaseKeys = { ...keyService.LeaseKeys!, responseSerialize: encodeKeys };
+    serve(this.server, { ...keyService, LeaseKeys }, keys, anyCaller);
     serve(this.server, poolAdminService, admin.methods, onlyAdmin);
     this.health.addToServer(this.server);
     new ReflectionService(packageDefinition).addToServer(this.server);

@@ -3,6 +3,15 @@ import type { Checked, ClaimKeysResponse, KeyService, LeaseKeysResponse } from '
 import { Injectable } from '@nestjs/common';
 import type { Rpcs } from './rpc.js';
 
+/**
+ * A LeaseKeysResponse on the wire. protobufjs makes two objects for each key, and collecting them took most of a
+ * large lease's time. A pool's keys are ASCII and of one length below 128, so each has the same two bytes in front.
+ */
+export function encodeKeys({ keys }: LeaseKeysResponse): Buffer {
+  const tagAndLength = String.fromCharCode(0x0a, keys[0]!.length);
+  return Buffer.from(tagAndLength + keys.join(tagAndLength), 'latin1');
+}
+
 @Injectable()
 export class KeyRpcs implements Rpcs<KeyService> {
   constructor(

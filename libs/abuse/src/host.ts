@@ -23,6 +23,8 @@ export function parseHost(text: string): string | undefined {
 
 /** `a.example.com`, `example.com` and `com`. No name in DNS is longer than 253 characters. */
 export function withParents(host: string): string[] {
-  const labels = host.slice(-254).split('.');
-  return labels.map((_label, i) => labels.slice(i).join('.'));
+  const name = host.slice(-254);
+  const names = [name];
+  for (let dot = -1; (dot = name.indexOf('.', dot + 1)) >= 0;) names.push(name.slice(dot + 1));
+  return names;
 }

@@ -20,6 +20,7 @@ const DAY_FORMATS = [
   'MMMM-d-yyyy',
   'd-MMM-yy',
 ];
+const YEAR_10000 = Date.UTC(10_000, 0);
 const ORDERED_FORMATS = { dmy: ['d-M-yyyy', 'd-M-yy'], mdy: ['M-d-yyyy', 'M-d-yy'] };
 
 /** What a column's dates show of whether the day or the month comes first: the first example of each case. */
@@ -66,7 +67,7 @@ export class DateReader {
   read(field: string, text: string): Date | undefined {
     if (text === '' || NO_DATE.test(text)) return undefined;
     const date = text.length <= 100 ? this.parse(text.replace(ZONE_NAME, '$1')) : undefined;
-    if (date?.isValid && date.toMillis() >= 0 && date.toUTC().year <= 9999) return date.toJSDate();
+    if (date?.isValid && date.toMillis() >= 0 && date.toMillis() < YEAR_10000) return date.toJSDate();
     throw new Refusal(
       'invalid',
       'date_invalid',

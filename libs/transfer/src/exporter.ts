@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '@keywell/accounts';
 import { Refusal } from '@keywell/errors';
 import { Domains, LinkLister, type linkSchemas } from '@keywell/links';
@@ -52,6 +53,8 @@ export class Exporter {
       for (const link of links) if (link.domain === this.domains.default.host) link.domain = '';
       yield header + (format === 'csv' ? toCsv(links.map(cellsOf)) : links.map(lineOf).join(''));
       header = '';
+      // Redirects get a turn between pages.
+      await nextTurn();
     }
     yield header;
   }
@@ -63,10 +66,9 @@ function lineOf({ account_id, version, disabled, ...link }: linkSchemas.Link): s
 
 function cellsOf(link: linkSchemas.Link): unknown[] {
   const { tags, meta } = link;
-  const written = {
-    ...link,
-    tags: tags.some((tag) => /^\[|[|,;]/.test(tag)) ? JSON.stringify(tags) : tags.join('|'),
-    meta: Object.keys(meta).length > 0 ? JSON.stringify(meta) : '',
-  };
-  return COLUMNS.map((column) => written[column]);
+  return COLUMNS.map((column) => {
+    if (column === 'meta') return Object.keys(meta).length > 0 ? JSON.stringify(meta) : null;
+    if (column !== 'tags') return link[column];
+    return tags.some((tag) => /^\[|[|,;]/.test(tag)) ? JSON.stringify(tags) : tags.join('|') || null;
+  });
 }

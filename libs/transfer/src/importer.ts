@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { AccountAdmin, scopeOf, type Caller } from '@keywell/accounts';
 import { createDataDir, Settings } from '@keywell/config';
 import { attempt, Refusal } from '@keywell/errors';
@@ -16,8 +17,10 @@ import type { ImportEvent, ImportQuery } from './transfer-schemas.js';
 
 const MAX_ROWS = 20_000_000;
 /** Small enough that redirects on the same thread hardly notice one. */
-const BATCH_ROWS = 500;
-const BATCHES_IN_FLIGHT = 4;
+const BATCH_ROWS = 250;
+/** Keeps a batch of long rows small. The file is read in pieces of 64 KiB. */
+const BATCH_PIECES = 8;
+const BATCHES_IN_FLIGHT = 16;
 
 /** Imports a file in two passes, so that whatever is wrong with the file as a whole stops it before any change. */
 @Injectable()
@@ -90,9 +93,10 @@ export class Importer {
     const place = query.dry_run ? await this.links.rehearse(caller) : this.links.begin(caller);
     const decide = async (some: Row[]): Promise<Batch> => {
       const links = some.map((row) => [attempt(() => reader.read(row))].flat());
+      const counts = links.map(({ length }) => length);
       const outcomes = await place(links.flat());
       let next = 0;
-      return some.map((row, i) => ({ row, outcomes: outcomes.slice(next, (next += links[i]!.length)) }));
+      return some.map((row, i) => ({ row, outcomes: outcomes.slice(next, (next += counts[i]!)) }));
     };
     const inFlight: Promise<Batch>[] = [];
     const table = await openTable(
@@ -105,6 +109,7 @@ export class Importer {
       // It is awaited in its turn, and must not count as unhandled before that.
       inFlight.at(-1)!.catch(() => undefined);
       if (inFlight.length === BATCHES_IN_FLIGHT) yield* reporter.add(await inFlight.shift()!);
+      await nextTurn();
     }
     for (const batch of inFlight) yield* reporter.add(await batch);
     yield reporter.summary();
@@ -136,9 +141,11 @@ async function survey(table: Table): Promise<{ rows: number; evidence: OrderEvid
 
 async function* inBatches(table: Table): AsyncGenerator<Row[]> {
   let waiting: Row[] = [];
+  let pieces = 0;
   for await (const rows of table.rows) {
     waiting = waiting.concat(rows);
-    while (waiting.length >= BATCH_ROWS) yield waiting.splice(0, BATCH_ROWS);
+    for (pieces++; waiting.length >= (pieces < BATCH_PIECES ? BATCH_ROWS : 1); pieces = 0)
+      yield waiting.splice(0, BATCH_ROWS);
   }
   if (waiting.length > 0) yield waiting;
 }

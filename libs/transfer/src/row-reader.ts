@@ -28,14 +28,19 @@ export interface RowContext {
 /** Turns a row's text into a link, or into two where the row has two codes. */
 export class RowReader {
   private readonly domainIds = new Map<string, number | undefined>();
+  private readonly places: Map<string, number>;
 
-  constructor(private readonly context: RowContext) {}
+  constructor(private readonly context: RowContext) {
+    this.places = new Map(Object.entries(context.columns.places));
+  }
 
   read({ cells, fault }: Row): ImportedLink[] {
     if (fault) throw new Refusal('invalid', 'row_invalid', fault);
     const { columns, isJson, dates } = this.context;
     const cell = (field: Field): string => {
-      const text = cells[columns.places[field] ?? -1] ?? '';
+      const place = this.places.get(field);
+      const text = place === undefined ? '' : (cells[place] ?? '');
+      if (text === '') return text;
       if (isJson) return columns.isOwn ? text : text.trim();
       // The parser leaves the quotes on a cell that has a space after them.
       return columns.isOwn ? withoutGuard(text) : text.replace(/^"([^"]*)"\s+$/, '$1').trim();
@@ -50,7 +55,7 @@ export class RowReader {
       /^(disabled|inactive|paused|suspended|banned|blocked)$/.test(state) ||
       (state === 'expired' && !expiresAt) ||
       !(cell('password') === '' || NO.test(cell('password')));
-    const link: Omit<ImportedLink, 'identity' | 'domainId'> = {
+    const link: ImportedLink['link'] = {
       fields: {
         long_url: cell('url'),
         title: cell('title').replaceAll(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' '),
@@ -73,7 +78,7 @@ export class RowReader {
     // The row's clicks go to its first code alone, so that they count once.
     if (names.length > 0)
       return names.map(({ code, domainId }, i) => ({
-        ...link,
+        link,
         domainId,
         identity: { code },
         clicks: i === 0 ? clicks : undefined,
@@ -81,7 +86,7 @@ export class RowReader {
     const domainId = this.domainOf(cell('domain'));
     return [
       {
-        ...link,
+        link,
         domainId,
         clicks,
         identity: { importKey: this.importKey(domainId, cell, [link.createdAt, link.expiresAt], cells) },
@@ -174,7 +179,7 @@ function readFlag(field: Field, text: string): boolean | undefined {
   throw new Refusal('invalid', 'row_invalid', `${field}: "${text.slice(0, 100)}" is neither true nor false`);
 }
 
-function readTakedown(text: string): ImportedLink['takedown'] {
+function readTakedown(text: string): ImportedLink['link']['takedown'] {
   const cause = TAKEDOWNS.find((name) => name === text.toLowerCase());
   if (cause || text === '') return cause;
   throw new Refusal(
@@ -196,6 +201,7 @@ function readCount(field: Field, text: string): number | undefined {
 }
 
 function readTags(text: string): unknown {
+  if (text === '') return undefined;
   if (/^\[\s*["\]]/.test(text)) return readJson('tags', text);
   return text.split(text.includes('|') ? '|' : /[,;]/).filter((tag) => tag.trim());
 }

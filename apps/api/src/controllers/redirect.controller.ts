@@ -38,7 +38,7 @@ export class RedirectController {
    * Spares visits the layers that they have no use for. A cached link is answered before Fastify's router, which
    * would take a sixth of its time, and for the rest Fastify calls `visit` without Nest's chain of promises.
    */
-  takeOverRoute(server: FastifyInstance, measure: (response: ServerResponse) => void): void {
+  takeOverRoute(server: FastifyInstance, measure?: (response: ServerResponse) => void): void {
     server.addHook('onRoute', (route) => {
       if (route.url === '/:code') route.handler = (request, reply) => this.visit(request as Visit, reply);
     });
@@ -47,7 +47,7 @@ export class RedirectController {
       // During a stop it is Fastify that closes each connection after its reply.
       const answer = listener.listening && this.cachedAnswer(request);
       if (!answer) return server.routing(request, response);
-      measure(response);
+      measure?.(response);
       this.send(request, response, answer);
     });
   }

@@ -25,10 +25,7 @@ interface Candidate {
 /** Claims an order's aliases from the KGS, and puts a refusal in the place of each that it can't have. */
 @Injectable()
 export class AliasClaims {
-  private readonly batcher = new Batcher<Order, void>((orders) => this.claimTogether(orders), {
-    ...ORDER_LIMITS,
-    lanes: 2,
-  });
+  private readonly batcher = new Batcher<Order, void>((orders) => this.claimTogether(orders), ORDER_LIMITS);
 
   constructor(
     private readonly database: LinksDatabase,

@@ -1,6 +1,7 @@
 import { Quotas, type Caller } from '@keywell/accounts';
 import { LinksDatabase } from '@keywell/database';
 import { attempt, parseInput, Refusal } from '@keywell/errors';
+import { Batcher } from '@keywell/scheduling';
 import { Injectable } from '@nestjs/common';
 import { parseImportedCode } from '../alias.js';
 import { Domains } from '../domains/domains.js';
@@ -12,23 +13,29 @@ import { Admission } from './admission.js';
 import { AliasClaims, refusalOf } from './alias-claims.js';
 import { KeySources } from './key-sources.js';
 import { LinkWriter } from './link-writer.js';
-import { isDraft, type Draft } from './order.js';
+import { isDraft, ORDER_LIMITS, type Draft, type Order, type Outcome } from './order.js';
 import { SeenLinks } from './seen-links.js';
+
+/** More would be faster, but hold up the redirects on this thread and the account's other writes. */
+const LINKS_PER_COMMIT = 1_000;
 
 /** A link as it was elsewhere. */
 export interface ImportedLink {
   domainId: number;
   /** Its code, or for a row without one a text that stands for that row. */
   identity: { code: string } | { importKey: string };
-  /** Those of a request to shorten, unchecked. */
-  fields: object;
-  createdAt?: Date;
-  /** May be in the past. */
-  expiresAt?: Date;
   clicks?: number;
-  state?: 'disabled' | 'deleted';
-  takedown?: Takedown;
-  archived?: boolean;
+  /** What the two codes of one row share. */
+  link: {
+    /** Those of a request to shorten, unchecked. */
+    fields: object;
+    createdAt?: Date;
+    /** May be in the past. */
+    expiresAt?: Date;
+    state?: 'disabled' | 'deleted';
+    takedown?: Takedown;
+    archived?: boolean;
+  };
 }
 
 /** A dry run has no short URLs. */
@@ -50,13 +57,18 @@ export class LinkImporter {
 
   begin(caller: Caller): ImportRun {
     let previous: Promise<unknown> = Promise.resolve();
+    let stored = Promise.resolve<Outcome[][]>([]);
+    // Nothing is stored after a failure, or a later row could take the code of an earlier one.
+    const writes = new Batcher<Order, Outcome[]>(
+      (orders) => (stored = stored.then(() => Promise.all(orders.map((order) => this.writer.write(order))))),
+      { ...ORDER_LIMITS, maxWeight: LINKS_PER_COMMIT },
+    );
     return async (links) => {
       const order = { accountId: caller.accountId, items: this.drafts(caller, links) };
       // The KGS works on this batch while the last one is written.
       const coded = this.keys.assign(order.items.filter(isDraft)).then(() => this.aliases.claim(order));
-      const written = Promise.all([previous, coded]).then(() => this.writer.write(order));
-      previous = written;
-      return (await written).map((link, i) =>
+      await (previous = Promise.all([previous, coded]).then(() => undefined));
+      return (await writes.add(order)).map((link, i) =>
         link instanceof Refusal
           ? link
           : { outcome: (order.items[i] as Draft).isNew ? 'created' : 'unchanged', shortUrl: link.short_url },
@@ -123,14 +135,18 @@ export class LinkImporter {
     );
   }
 
-  private draft(caller: Caller, { identity, ...imported }: ImportedLink, now: Date): Draft {
-    const link = blankLink(caller, imported.domainId, imported.createdAt ?? now);
+  private draft(
+    caller: Caller,
+    { identity, domainId, clicks, link: imported }: ImportedLink,
+    now: Date,
+  ): Draft {
+    const link = blankLink(caller, domainId, imported.createdAt ?? now);
     link.expires_at = imported.expiresAt ?? null;
     applyFields(link, parseInput(fields, imported.fields), this.domains);
     if ('code' in identity) link.code = parseImportedCode(identity.code);
     else link.import_key = identity.importKey;
     link.imported_at = now;
-    link.imported_clicks = imported.clicks ?? null;
+    link.imported_clicks = clicks ?? null;
     link.takedown = imported.takedown ?? null;
     link.disabled = imported.state === 'disabled' && !imported.takedown;
     link.deleted_at = imported.state === 'deleted' ? now : null;

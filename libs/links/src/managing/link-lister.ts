@@ -1,5 +1,6 @@
+import { Readable } from 'node:stream';
 import { scopeOf, type Caller } from '@keywell/accounts';
-import { LinksDatabase } from '@keywell/database';
+import { LinksDatabase, type Session } from '@keywell/database';
 import { plainText, Refusal, timestamp } from '@keywell/errors';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
@@ -9,7 +10,9 @@ import type { Link, LinkFilter, LinkPage, LinkQuery } from '../link-schemas.js';
 import { LinkViews } from '../link-views.js';
 import { PageQuery, type Marked, type Position, type Selection } from './page-query.js';
 
-const FULL_PAGE = 1_000;
+const FULL_PAGE = 400;
+
+type Way = 'inOrder' | 'inStretch' | 'throughIndex';
 
 const position = z.tuple([
   timestamp,
@@ -45,21 +48,22 @@ export class LinkLister {
   /** Every page. Each is a short query of its own. A search gives the archived links after the others. */
   async *all(caller: Caller, filter: LinkFilter): AsyncGenerator<Link[]> {
     const selection = await this.select(caller, filter);
-    if (!filter.search || filter.archived !== undefined) yield* this.pages(selection);
-    else for (const archived of [false, true]) yield* this.pages({ ...selection, archived });
+    for (const archived of filter.search && filter.archived === undefined
+      ? [false, true]
+      : [filter.archived]) {
+      // Both stages read ahead, so that the database works while the caller does.
+      const pages = Readable.from(this.pages({ ...selection, archived }), { highWaterMark: 1 });
+      yield* pages.map((page: LinkRecord[]) => this.views.ofStored(page), { concurrency: 2 });
+    }
   }
 
-  private async *pages(selection: Selection): AsyncGenerator<Link[]> {
-    let page = await this.find(selection, FULL_PAGE);
-    while (page.length > 0) {
-      const after = page[FULL_PAGE - 1];
-      const [links, next] = await Promise.all([
-        this.views.ofStored(page),
-        after ? this.find({ ...selection, after }, FULL_PAGE) : [],
-      ]);
-      yield links;
-      page = next;
-    }
+  private async *pages(selection: Selection): AsyncGenerator<LinkRecord[]> {
+    let after: Position | undefined;
+    do {
+      const page = await this.find({ ...selection, after }, FULL_PAGE);
+      yield page;
+      after = page[FULL_PAGE - 1];
+    } while (after);
   }
 
   private async select(caller: Caller, { domain, account_id, ...filter }: LinkFilter): Promise<Selection> {
@@ -75,20 +79,27 @@ export class LinkLister {
   private async find(selection: Selection, count: number): Promise<LinkRecord[]> {
     const found: LinkRecord[] = [];
     let { after } = selection;
-    const run = <Row = LinkRecord>(sql: (query: PageQuery) => string): Promise<Row[]> => {
-      const query = new PageQuery({ ...selection, after }, count - found.length);
-      return this.database.query<Row>(sql(query), query.parameters);
-    };
-    if (!selection.search) return run((query) => query.inOrder());
+    const run = <Row = LinkRecord>(way: Way): Promise<Row[]> =>
+      this.read<Row>(new PageQuery({ ...selection, after }, count - found.length), way);
+    if (!selection.search) return run('inOrder');
     for (;;) {
-      const stretch = await run<Marked>((query) => query.inStretch());
+      const stretch = await run<Marked>('inStretch');
       const hits = stretch.filter(({ is_hit }) => is_hit);
       after = stretch.find(({ is_last }) => is_last);
       if (found.push(...hits) === count || !after) return found;
       // Archived links are not in the index.
-      if (hits.length === 0 && !selection.archived)
-        return found.concat(await run((query) => query.throughIndex()));
+      if (hits.length === 0 && !selection.archived) return found.concat(await run('throughIndex'));
     }
+  }
+
+  private read<Row>(query: PageQuery, way: Way): Promise<Row[]> {
+    const work = (transaction: Session): Promise<Row[]> => {
+      // Statistics from before an import would have all of the account's links sorted again for each page.
+      if (way !== 'throughIndex' && query.hasIndexInOrder)
+        transaction.send('SET LOCAL enable_sort = off; SET LOCAL jit = off');
+      return transaction.query<Row>(query[way](), query.parameters);
+    };
+    return this.database.transaction(work, { beginsWithReads: true });
   }
 }
 

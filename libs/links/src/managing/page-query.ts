@@ -27,6 +27,11 @@ export class PageQuery {
     private readonly count: number,
   ) {}
 
+  /** The indexes of these two states are in the order of starts and expiries, and not of pages. */
+  get hasIndexInOrder(): boolean {
+    return this.selection.state !== 'expired' && this.selection.state !== 'scheduled';
+  }
+
   /** Everything but the search, read along an index. */
   inOrder(count = this.count): string {
     const { tag } = this.selection;
