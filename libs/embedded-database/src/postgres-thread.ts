@@ -43,6 +43,8 @@ const postgres = await PGlite.create({
     // -F turns fsync off. The default method, fdatasync, does nothing under Emscripten.
     ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
     ...['-c', 'wal_sync_method=fsync', '-c', `keywell.directory=${identity}`],
+    // Everything waits for an ANALYZE, so it samples a quarter of the usual rows.
+    ...['-c', 'default_statistics_target=25'],
   ],
   onStderr: (line) => (/^\S+ \S+ \S+ \[\d+\] (PANIC|FATAL):/.test(line) ? die(line) : false),
 });

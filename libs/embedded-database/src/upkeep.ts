@@ -5,10 +5,9 @@ const CHECKPOINT_AFTER_BYTES = 32 * 2 ** 20;
 // Thresholds like autovacuum's. Rows of unused_keys are 7 KB each, so the floor is kept low. A table that only
 // grows must be frozen too, or its rows would vanish once the transaction ids wrap around.
 const CHORES = `
-  SELECT CASE WHEN n_dead_tup > 500 + n_live_tup * 0.2 THEN 'VACUUM (ANALYZE) ' ELSE 'ANALYZE ' END
-         || relid::regclass AS chore
-  FROM pg_stat_user_tables
-  WHERE n_dead_tup > 500 + n_live_tup * 0.2 OR n_mod_since_analyze > 5000 + n_live_tup * 0.5
+  SELECT 'VACUUM ' || relid::regclass AS chore FROM pg_stat_user_tables WHERE n_dead_tup > 500 + n_live_tup * 0.2
+  UNION ALL
+  SELECT 'ANALYZE ' || relid::regclass FROM pg_stat_user_tables WHERE n_mod_since_analyze > 5000 + n_live_tup * 0.5
   UNION ALL
   SELECT 'VACUUM (FREEZE) ' || oid::regclass FROM pg_class
   WHERE relkind IN ('r', 't') AND age(relfrozenxid) > current_setting('vacuum_freeze_table_age')::integer
