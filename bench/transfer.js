@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { BIN } from '../test/support/keywell.js';
 import { output, scratchDir } from '../test/support/processes.js';
 import { check, number, peakMegabytes, percentile, report, timed } from './support/measure.js';
-import { onPostgres, urlOf } from './support/product.js';
+import { onPostgres, settle, urlOf } from './support/product.js';
 
 const ROWS = Number(process.env.LINKS ?? 1_000_000);
 
@@ -51,8 +51,11 @@ export default async function transfer() {
   const { link_count } = (await api.admin.get('/api/me')).body;
   // A few of so many random codes spell an offensive word.
   check(link_count > ROWS * 0.999, 'rows are missing');
-  await measure('Export them', `export > "${exported}"`);
-  check(parseInt(await output('wc', ['-l', exported])) === link_count + 1, 'the export is not whole');
+  for (const when of ['while they are being indexed for search', 'after that']) {
+    await measure(`Export them ${when}`, `export > "${exported}"`);
+    check(parseInt(await output('wc', ['-l', exported])) === link_count + 1, 'the export is not whole');
+    await settle(api);
+  }
 
   await pipeline(function* () {
     for (let copy = 0; copy < 7e6 / ROWS; copy++) yield* rows(copy === 0 ? '"' : '');
