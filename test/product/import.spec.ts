@@ -258,6 +258,18 @@ it('reports in a dry run exactly what the real run does, where one bad row stops
   expect((await keywell.kgs.InspectKey({ key: 'bulk-5' })).state).toBe('KEY_STATE_CLAIMED');
 });
 
+it('claims no code for a row that is past the quota, and gives a repeated code to its first row', async () => {
+  const file = (from) => [
+    'code,url',
+    ...Array.from({ length: 5_000 - from }, (_, i) => `quota_${from + i},${U}`),
+  ];
+  const small = await keywell.account({ max_links: 3_900 });
+  const rows = file(0).toSpliced(900, 0, `quota_1,${U}again`);
+  expect(await imported(rows.join('\n'), {}, small)).toMatchObject({ created: 3_900, conflicts: 1 });
+  expect(await keywell.follow('quota_1')).toBe(U);
+  expect(await imported(file(3_900).join('\n'), { dry_run: true })).toMatchObject({ created: 1_100 });
+});
+
 it('completes after a kill with no duplicates, for rows without a code too', async () => {
   const rows = Array.from({ length: 12_000 }, (_, i) => `${i % 2 ? `kill-${i}` : ''},${U}${i},2`);
   const command = [

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 
+/** Must stay below 128, which `encodeKeys` writes as one byte. */
+export const MAX_KEY_LENGTH = 100;
 export const MAX_LEASE_KEYS = 100_000;
 export const MAX_CLAIM_KEYS = 10_000;
 const MAX_REFILL_KEYS = 2_000_000_000;
@@ -37,7 +39,7 @@ export const requests = {
   CreatePool: z.object({
     name,
     alphabet: z.string().max(100).default(''),
-    length: z.int().min(1).max(100),
+    length: z.int().min(1).max(MAX_KEY_LENGTH),
     ...poolSettings,
   }),
   GetPool: z.object({ pool }),

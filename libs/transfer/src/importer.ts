@@ -20,6 +20,7 @@ const MAX_ROWS = 20_000_000;
 const BATCH_ROWS = 250;
 /** Keeps a batch of long rows small. The file is read in pieces of 64 KiB. */
 const BATCH_PIECES = 8;
+/** So an import holds at most 4,000 rows, or about 10 MB of the file. */
 const BATCHES_IN_FLIGHT = 16;
 
 /** Imports a file in two passes, so that whatever is wrong with the file as a whole stops it before any change. */
@@ -90,7 +91,7 @@ export class Importer {
     const reporter = new ImportReporter(query, surveyed, columns, rows);
     yield* reporter.start();
 
-    const place = query.dry_run ? await this.links.rehearse(caller) : this.links.begin(caller);
+    const place = await (query.dry_run ? this.links.rehearse(caller) : this.links.begin(caller));
     const decide = async (some: Row[]): Promise<Batch> => {
       const links = some.map((row) => [attempt(() => reader.read(row))].flat());
       const counts = links.map(({ length }) => length);
@@ -104,14 +105,19 @@ export class Importer {
       query.encoding,
       mapping,
     );
-    for await (const some of inBatches(table)) {
-      inFlight.push(decide(some));
-      // It is awaited in its turn, and must not count as unhandled before that.
-      inFlight.at(-1)!.catch(() => undefined);
-      if (inFlight.length === BATCHES_IN_FLIGHT) yield* reporter.add(await inFlight.shift()!);
-      await nextTurn();
+    try {
+      for await (const some of inBatches(table)) {
+        inFlight.push(decide(some));
+        // It is awaited in its turn, and must not count as unhandled before that.
+        inFlight.at(-1)!.catch(() => undefined);
+        if (inFlight.length === BATCHES_IN_FLIGHT) yield* reporter.add(await inFlight.shift()!);
+        await nextTurn();
+      }
+      for (const batch of inFlight) yield* reporter.add(await batch);
+    } finally {
+      // The account is busy until its last write has ended, also when the caller has left.
+      await Promise.allSettled(inFlight);
     }
-    for (const batch of inFlight) yield* reporter.add(await batch);
     yield reporter.summary();
   }
 }
@@ -144,8 +150,9 @@ async function* inBatches(table: Table): AsyncGenerator<Row[]> {
   let pieces = 0;
   for await (const rows of table.rows) {
     waiting = waiting.concat(rows);
-    for (pieces++; waiting.length >= (pieces < BATCH_PIECES ? BATCH_ROWS : 1); pieces = 0)
-      yield waiting.splice(0, BATCH_ROWS);
+    const enough = ++pieces < BATCH_PIECES ? BATCH_ROWS : 1;
+    if (waiting.length >= enough) pieces = 0;
+    while (waiting.length >= enough) yield waiting.splice(0, BATCH_ROWS);
   }
   if (waiting.length > 0) yield waiting;
 }

@@ -1,23 +1,21 @@
 import { Quotas, type Caller } from '@keywell/accounts';
 import { LinksDatabase } from '@keywell/database';
 import { attempt, parseInput, Refusal } from '@keywell/errors';
-import { Batcher } from '@keywell/scheduling';
+import { MAX_KEY_LENGTH } from '@keywell/kgs-proto';
 import { Injectable } from '@nestjs/common';
 import { parseImportedCode } from '../alias.js';
 import { Domains } from '../domains/domains.js';
 import { applyFields, blankLink } from '../link-fields.js';
-import { keyOf, type Takedown } from '../link-record.js';
+import { keyOf, usageOf, type Takedown } from '../link-record.js';
 import { aliasTaken } from '../link-refusals.js';
 import { fields } from '../link-schemas.js';
 import { Admission } from './admission.js';
 import { AliasClaims, refusalOf } from './alias-claims.js';
+import { ImportQueue } from './import-queue.js';
 import { KeySources } from './key-sources.js';
 import { LinkWriter } from './link-writer.js';
-import { isDraft, ORDER_LIMITS, type Draft, type Order, type Outcome } from './order.js';
+import { isDraft, type Draft, type Outcome } from './order.js';
 import { SeenLinks } from './seen-links.js';
-
-/** More would be faster, but hold up the redirects on this thread and the account's other writes. */
-const LINKS_PER_COMMIT = 1_000;
 
 /** A link as it was elsewhere. */
 export interface ImportedLink {
@@ -55,20 +53,23 @@ export class LinkImporter {
     private readonly writer: LinkWriter,
   ) {}
 
-  begin(caller: Caller): ImportRun {
-    let previous: Promise<unknown> = Promise.resolve();
-    let stored = Promise.resolve<Outcome[][]>([]);
-    // Nothing is stored after a failure, or a later row could take the code of an earlier one.
-    const writes = new Batcher<Order, Outcome[]>(
-      (orders) => (stored = stored.then(() => Promise.all(orders.map((order) => this.writer.write(order))))),
-      { ...ORDER_LIMITS, maxWeight: LINKS_PER_COMMIT },
-    );
+  async begin(caller: Caller): Promise<ImportRun> {
+    const { accountId } = caller;
+    const quotas = await this.database.session((session) => Quotas.read(session, [accountId]));
+    const mayNotFit = ({ link }: Draft): boolean => {
+      const { links, bytes } = usageOf(link);
+      return !!quotas.charge(accountId, links, bytes + (link.code ? 0 : MAX_KEY_LENGTH));
+    };
+    const queue = new ImportQueue(this.keys, this.aliases, this.writer);
+    let isNearQuota = false;
+    let written = Promise.resolve<Outcome[]>([]);
+
     return async (links) => {
-      const order = { accountId: caller.accountId, items: this.drafts(caller, links) };
-      // The KGS works on this batch while the last one is written.
-      const coded = this.keys.assign(order.items.filter(isDraft)).then(() => this.aliases.claim(order));
-      await (previous = Promise.all([previous, coded]).then(() => undefined));
-      return (await writes.add(order)).map((link, i) =>
+      const order = { accountId, items: this.drafts(caller, links) };
+      // A claim is for good, so near the quota a batch waits to see what those before it have used.
+      isNearQuota ||= order.items.filter(isDraft).some(mayNotFit);
+      written = isNearQuota ? written.then(() => queue.add(order)) : queue.add(order);
+      return (await written).map((link, i) =>
         link instanceof Refusal
           ? link
           : { outcome: (order.items[i] as Draft).isNew ? 'created' : 'unchanged', shortUrl: link.short_url },
