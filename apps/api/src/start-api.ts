@@ -9,6 +9,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiModule, RedirectOnlyModule } from './api.module.js';
 import { RedirectController } from './controllers/redirect.controller.js';
+import { ShortenController } from './controllers/shorten.controller.js';
 import { createAdapter, drain } from './http/adapter.js';
 import { CONSOLE_PATH, serveConsole } from './http/console.js';
 import { Gate } from './http/gate.js';
@@ -53,6 +54,7 @@ export async function startApi(
     serveOpenApi(app);
     await serveConsole(app);
     app.get(Gate).guard(adapter.getInstance());
+    app.get(ShortenController).takeOverRoute(adapter.getInstance());
   }
   app
     .get(RedirectController)
