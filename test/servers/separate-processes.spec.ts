@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { startPart } from '../support/cluster.js';
 import { must, tally, times } from '../support/keywell.js';
 import { Postgres } from '../support/postgres.js';
@@ -42,6 +44,31 @@ it("reads each link once for an export, when the planner's statistics are from b
     `SELECT (seq_tup_read + idx_tup_fetch)::integer AS read FROM pg_stat_user_tables WHERE relname = 'links'`,
   );
   expect([read >= 6_000, read < 3 * 6_000]).toEqual([true, true]);
+});
+
+it('outlives a database that shuts down just as it accepts a connection', async () => {
+  const shutdown = Buffer.from('E\0\0\0\x19SFATAL\0C57P01\0Mstop\0\0');
+  const sockets = [];
+  let isStopping = false;
+  const proxy = createServer((client) => {
+    const server = connect(postgres.port, '127.0.0.1');
+    sockets.push(...[client, server].map((socket) => socket.on('error', () => undefined)));
+    client.pipe(server);
+    if (isStopping) server.once('data', (welcome) => client.end(Buffer.concat([welcome, shutdown])));
+    else server.pipe(client);
+  }).unref();
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const DATABASE_URL = postgres.url().replace(postgres.port, proxy.address().port);
+  const api = await startPart('api', postgres, { DATABASE_URL });
+
+  isStopping = true;
+  for (const socket of sockets) socket.destroy();
+  for (let i = 0; i < 5; i++) expect((await api.admin.get('/api/links')).status).toBe(503);
+  isStopping = false;
+  await eventually(async () => must(200, await api.admin.get('/api/links')));
+  await api.kill();
+  for (const socket of sockets) socket.destroy();
+  proxy.close();
 });
 
 it('keeps quotas, reuse and idempotency exact across instances', async () => {

@@ -47,6 +47,8 @@ export class Database {
         : location;
     // The pool discards an idle connection that breaks, and the next use reports the outage.
     this.pool.on('error', () => undefined);
+    // A new connection can break before TypeORM listens to it, which would end the process. Its query fails instead.
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
     reportConnections(schema.name, this.pool);
   }
 
