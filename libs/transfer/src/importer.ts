@@ -94,6 +94,7 @@ export class Importer {
     const place = await (query.dry_run ? this.links.rehearse(caller) : this.links.begin(caller));
     const decide = async (some: Row[]): Promise<Batch> => {
       const links = some.map((row) => [attempt(() => reader.read(row))].flat());
+      // Only these outlive the wait, so that the links can be collected meanwhile.
       const counts = links.map(({ length }) => length);
       const outcomes = await place(links.flat());
       let next = 0;

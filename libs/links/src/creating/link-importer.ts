@@ -55,7 +55,7 @@ export class LinkImporter {
 
   async begin(caller: Caller): Promise<ImportRun> {
     const { accountId } = caller;
-    const quotas = await this.database.session((session) => Quotas.read(session, [accountId]));
+    const quotas = await this.quotasOf(caller);
     const mayNotFit = ({ link }: Draft): boolean => {
       const { links, bytes } = usageOf(link);
       return !!quotas.charge(accountId, links, bytes + (link.code ? 0 : MAX_KEY_LENGTH));
@@ -79,7 +79,7 @@ export class LinkImporter {
 
   /** Decides as `begin` would and changes nothing. It remembers instead what the earlier batches would have stored. */
   async rehearse(caller: Caller): Promise<ImportRun> {
-    const quotas = await this.database.session((session) => Quotas.read(session, [caller.accountId]));
+    const quotas = await this.quotasOf(caller);
     const seen = new SeenLinks();
     let previous: Promise<unknown> = Promise.resolve();
 
@@ -107,6 +107,11 @@ export class LinkImporter {
       previous = decided;
       return decided;
     };
+  }
+
+  /** A copy to count on, which is never saved. */
+  private quotasOf({ accountId }: Caller): Promise<Quotas> {
+    return this.database.session((session) => Quotas.read(session, [accountId]));
   }
 
   private async validate({ accountId }: Caller, drafts: Draft[]): Promise<Map<Draft, Refusal | undefined>> {

@@ -48,13 +48,14 @@ export class LinkLister {
   /** Every page. Each is a short query of its own. A search gives the archived links after the others. */
   async *all(caller: Caller, filter: LinkFilter): AsyncGenerator<Link[]> {
     const selection = await this.select(caller, filter);
-    for (const archived of filter.search && filter.archived === undefined
-      ? [false, true]
-      : [filter.archived]) {
-      // Both stages read ahead, so that the database works while the caller does.
-      const pages = Readable.from(this.pages({ ...selection, archived }), { highWaterMark: 1 });
-      yield* pages.map((page: LinkRecord[]) => this.views.ofStored(page), { concurrency: 2 });
-    }
+    if (!filter.search || filter.archived !== undefined) yield* this.viewedPages(selection);
+    else for (const archived of [false, true]) yield* this.viewedPages({ ...selection, archived });
+  }
+
+  /** Both stages read ahead, so that the database works while the caller does. */
+  private viewedPages(selection: Selection): AsyncIterable<Link[]> {
+    const pages = Readable.from(this.pages(selection), { highWaterMark: 1 });
+    return pages.map((page: LinkRecord[]) => this.views.ofStored(page), { concurrency: 2 });
   }
 
   private async *pages(selection: Selection): AsyncGenerator<LinkRecord[]> {
